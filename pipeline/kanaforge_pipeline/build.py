@@ -2,23 +2,23 @@
 
 import apache_beam as beam
 
-from kanaforge_pipeline.counting import higher_orders, lower_orders, shuffle
-from kanaforge_pipeline.describing import stage as describing
-from kanaforge_pipeline.estimating import costs, source_weights
-from kanaforge_pipeline.indexing import stage as indexing
+from kanaforge_pipeline.corpus.selection import stage as selecting
+from kanaforge_pipeline.corpus.sources import stage as reading
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon import stage as lexicon
-from kanaforge_pipeline.publishing import stage as publishing
-from kanaforge_pipeline.reading import stage as reading
-from kanaforge_pipeline.reporting import stage as reporting
+from kanaforge_pipeline.ngrams.counting import higher_orders, lower_orders, shuffle
+from kanaforge_pipeline.ngrams.estimating import costs, source_weights
+from kanaforge_pipeline.release import index as indexing
+from kanaforge_pipeline.release import weights as tuning
+from kanaforge_pipeline.release.manifest import stage as describing
+from kanaforge_pipeline.release.publishing import stage as publishing
+from kanaforge_pipeline.report import stage as reporting
 from kanaforge_pipeline.reranking import collocations, embeddings, sequences
-from kanaforge_pipeline.running.side_by_side import side_by_side
-from kanaforge_pipeline.running.stage import Stage, Start
-from kanaforge_pipeline.selecting import stage as selecting
+from kanaforge_pipeline.runners.side_by_side import side_by_side
+from kanaforge_pipeline.runners.stage import Stage, Start
 from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.tokenizing import stage as tokenizing
-from kanaforge_pipeline.tuning import stage as tuning
-from kanaforge_pipeline.vocabulary import stage as vocabulary
+from kanaforge_pipeline.tokens import stage as tokenizing
+from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
 
 
 def build_model(pipeline: beam.Pipeline, job: Job) -> beam.PCollection:

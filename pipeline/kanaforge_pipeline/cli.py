@@ -13,14 +13,14 @@ from kanaforge.cli.options import add_json_option
 from kanaforge.cli.output import print_json, print_table, printable
 from kanaforge.cli.process import ArgumentParser, run_program
 from kanaforge_pipeline.configuring import flags, options
-from kanaforge_pipeline.download import command as download
-from kanaforge_pipeline.running.machine import use_one_thread_per_library
+from kanaforge_pipeline.corpus.download import command as download
+from kanaforge_pipeline.runners.machine import use_one_thread_per_library
 from kanaforge_schemas.errors import InputError, KanaforgeError
 from kanaforge_schemas.layout import VERSIONS
 
 if TYPE_CHECKING:
     from kanaforge_pipeline.configuring.build_file import BuildFile
-    from kanaforge_pipeline.publishing.output import Output
+    from kanaforge_pipeline.release.publishing.output import Output
 
 PROGRAM = "kanaforge-pipeline"
 GATE_REJECTED = 3
@@ -94,19 +94,19 @@ def _build(arguments: argparse.Namespace) -> int:
     Also takes Beam's own options, such as --direct_num_workers and --runner. Exit status: 0 when
     published or unchanged, 1 on failure, 2 for a bad flag, 3 when the gate rejects the model.
     """
-    from kanaforge_pipeline.running.progress import start_logging
+    from kanaforge_pipeline.runners.progress import start_logging
 
     start_logging()
     file = _build_file(arguments)
     unknown = arguments.beam_flags
     if unknown:  # first, as a misspelt flag explains a missing setting
-        from kanaforge_pipeline.running.beam_options import check_flags
+        from kanaforge_pipeline.runners.beam_options import check_flags
 
         check_flags(unknown, arguments.parser)
     settings = flags.chosen_settings(arguments, file)
 
-    from kanaforge_pipeline.running.beam_options import beam_options
-    from kanaforge_pipeline.running.driver import run_build
+    from kanaforge_pipeline.runners.beam_options import beam_options
+    from kanaforge_pipeline.runners.driver import run_build
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # how a scheduler says Ctrl-C
     summary = run_build(
@@ -124,7 +124,7 @@ def _build(arguments: argparse.Namespace) -> int:
 
 def _sentences(arguments: argparse.Namespace) -> None:
     """Print the cleaned sentences, one a line."""
-    from kanaforge_pipeline.reading.sentences import write_sentences
+    from kanaforge_pipeline.corpus.sources.sentences import write_sentences
 
     file = _build_file(arguments)
     tokenizer = arguments.tokenizer or file.settings.get("tokenizer", "sudachi")
@@ -153,7 +153,7 @@ def _accept(arguments: argparse.Namespace) -> None:
 
 def _prune_cache(arguments: argparse.Namespace) -> None:
     """Remove the cache entries that the latest build of no output has used."""
-    from kanaforge_pipeline.publishing.cache_use import prune
+    from kanaforge_pipeline.release.publishing.cache_use import prune
 
     print(prune(_folder(arguments, "cache")))
 
@@ -171,8 +171,8 @@ def _folder(arguments: argparse.Namespace, key: str) -> str:
     return options.absolute(folder, os.getcwd())
 
 
-def _output(arguments: argparse.Namespace) -> "Output":
-    from kanaforge_pipeline.publishing.output import REJECTED, Output
+def _output(arguments: argparse.Namespace) -> Output:
+    from kanaforge_pipeline.release.publishing.output import REJECTED, Output
 
     output = Output(_folder(arguments, "output"))
     if not output.ids(VERSIONS) and not output.ids(REJECTED):
@@ -180,7 +180,7 @@ def _output(arguments: argparse.Namespace) -> "Output":
     return output
 
 
-def _build_file(arguments: argparse.Namespace) -> "BuildFile":
+def _build_file(arguments: argparse.Namespace) -> BuildFile:
     from kanaforge_pipeline.configuring.build_file import BuildFile, read_build_file
 
     return read_build_file(arguments.config) if arguments.config else BuildFile()

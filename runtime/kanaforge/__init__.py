@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kanaforge.analysis.counts import NgramCounts, UnseenHistoryError
     from kanaforge.converter import Converter
     from kanaforge.paths import KBestPath, Segment, Token
+    from kanaforge.tables.counts import NgramCounts, UnseenHistoryError
     from kanaforge.weights import RerankingWeights
     from kanaforge_schemas.errors import InputError, KanaforgeError, ModelError
 
@@ -17,11 +17,11 @@ _MODULES = {
     "KBestPath": "kanaforge.paths",
     "KanaforgeError": "kanaforge_schemas.errors",
     "ModelError": "kanaforge_schemas.errors",
-    "NgramCounts": "kanaforge.analysis.counts",
+    "NgramCounts": "kanaforge.tables.counts",
     "RerankingWeights": "kanaforge.weights",
     "Segment": "kanaforge.paths",
     "Token": "kanaforge.paths",
-    "UnseenHistoryError": "kanaforge.analysis.counts",
+    "UnseenHistoryError": "kanaforge.tables.counts",
 }
 
 __all__ = [

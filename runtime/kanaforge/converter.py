@@ -11,7 +11,6 @@ from kanaforge.conversion.batches import map_chunks, usable_cores
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.long_text import LONG_TEXT, MAX_PIECE, best_combinations, split_request
 from kanaforge.decoder.query import Search
-from kanaforge.dictionaries.entry import MAX_WORD_CHARACTERS, Entry, normal_reading
 from kanaforge.index.file import open_index
 from kanaforge.index.format import Index
 from kanaforge.input.request import Span, make_request
@@ -19,6 +18,7 @@ from kanaforge.input.scanning import is_plain
 from kanaforge.model.loading import load_index, read_weights, reload_index
 from kanaforge.paths import KBestPath
 from kanaforge.presets import DEFAULT_K, DEFAULT_SEARCH, FAST_SEARCH
+from kanaforge.user_words.dictionaries.entry import MAX_WORD_CHARACTERS, Entry, normal_reading
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.layout import find_version
@@ -47,7 +47,7 @@ class Converter:
     @classmethod
     def load(
         cls, path: File, user_dictionaries: File | Iterable[File] = (), fast: bool = False
-    ) -> "Converter":
+    ) -> Converter:
         """Open a build's output folder, one version in it, or an export.
 
         `fast` searches less widely, and `convert` then reranks only three paths.
@@ -65,7 +65,7 @@ class Converter:
         return converter
 
     @classmethod
-    def from_index(cls, path: File, search: Search = DEFAULT_SEARCH) -> "Converter":
+    def from_index(cls, path: File, search: Search = DEFAULT_SEARCH) -> Converter:
         """For the build, which has just written this index. The file is not checked."""
         return cls(Engine(open_index(path), search, partial(open_index, path)), RerankingWeights())
 
@@ -157,7 +157,7 @@ class Converter:
 
     def add_dictionary(self, path: File) -> None:
         """Add the words of an SKK dictionary, or of an input method's export."""
-        from kanaforge.dictionaries.reader import read_dictionary
+        from kanaforge.user_words.dictionaries.reader import read_dictionary
 
         # The collector would walk the new entries again and again, which takes longer than reading.
         was_collecting = gc.isenabled()

@@ -75,7 +75,7 @@ class KBestPath:
     features: Mapping[str, float]
     """The value of each reranking feature, before its weight."""
     _find_tokens: Callable[[], Sequence[Token]] = field(repr=False, compare=False)
-    _find_segments: Callable[["KBestPath"], Sequence[Segment]] = field(repr=False, compare=False)
+    _find_segments: Callable[[KBestPath], Sequence[Segment]] = field(repr=False, compare=False)
 
     @cached_property
     def tokens(self) -> Sequence[Token]:

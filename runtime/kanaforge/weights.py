@@ -68,7 +68,7 @@ class RerankingWeights:
         return values
 
     @classmethod
-    def from_dict(cls, values: Mapping[str, Any]) -> "RerankingWeights":
+    def from_dict(cls, values: Mapping[str, Any]) -> RerankingWeights:
         """The inverse of `to_dict`. A key left out takes its default."""
         keys = (*MAIN_KEYS, CLIP_KEY, *FEATURE_KEYS)
         for key in values:
@@ -83,7 +83,7 @@ class RerankingWeights:
             },
         )
 
-    def updated(self, values: Mapping[str, Any]) -> "RerankingWeights":
+    def updated(self, values: Mapping[str, Any]) -> RerankingWeights:
         """A copy in which `values`, keyed as in `to_dict`, replace their weights."""
         return self.from_dict({**self.to_dict(), **values})
 

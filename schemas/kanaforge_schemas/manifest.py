@@ -46,7 +46,7 @@ class Manifest:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1).encode() + b"\n"
 
     @classmethod
-    def from_json(cls, content: bytes, where: str) -> "Manifest":
+    def from_json(cls, content: bytes, where: str) -> Manifest:
         try:
             values = json.loads(content)
             if values["format_version"] > FORMAT_VERSION:
@@ -65,7 +65,7 @@ class Manifest:
             raise ModelError(f"{where} is damaged: {error}") from error
 
     @classmethod
-    def read(cls, version_folder: Path) -> "Manifest":
+    def read(cls, version_folder: Path) -> Manifest:
         path = version_folder / layout.MANIFEST
         try:
             return cls.from_json(path.read_bytes(), str(path))

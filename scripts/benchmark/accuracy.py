@@ -19,14 +19,14 @@ from benchmark.bench import Bench, Convert, say
 from benchmark.conversion import accuracy_of, timed
 from benchmark.tables import Cell, Figure, Table
 from kanaforge import Converter, RerankingWeights
-from kanaforge.evaluation.scoring import map_batches
+from kanaforge.accuracy.scoring import map_batches
+from kanaforge.accuracy.tuning import descent
+from kanaforge.accuracy.tuning.fit import Search, fit_weights
+from kanaforge.accuracy.tuning.lists import PARTS, Floats, KBestLists, concatenate, decode_lists
+from kanaforge.accuracy.tuning.problem import Problem
 from kanaforge.index.derive import ReadParts, derive_index
 from kanaforge.index.file import serialize_index
 from kanaforge.model.tables import ModelTables
-from kanaforge.tuning import descent
-from kanaforge.tuning.fit import Search, fit_weights
-from kanaforge.tuning.lists import PARTS, Floats, KBestLists, concatenate, decode_lists
-from kanaforge.tuning.problem import Problem
 from kanaforge_schemas import table as schema
 from kanaforge_schemas.layout import INDEX
 from kanaforge_schemas.tables import CLASS_COSTS

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmark.processes import Usage, run
 from benchmark.readings import Readings, held_out_readings
-from kanaforge.evaluation.cases import Case, read_cases
+from kanaforge.accuracy.cases import Case, read_cases
 from kanaforge.model.tables import ModelTables
 
 TEST_SETS = ("anthy-dev.txt", "wikipedia-dev.tsv", "should.txt")

@@ -12,7 +12,7 @@ from benchmark.build_peers import lmplz_usage, sudachi_seconds
 from benchmark.processes import run
 from benchmark.readings import held_out_sentences
 from benchmark.tables import Figure, Table
-from kanaforge_pipeline.running.machine import default_workers
+from kanaforge_pipeline.runners.machine import default_workers
 
 MEMORY_MB = 8000
 NEW_SENTENCES = 2000

@@ -13,8 +13,8 @@ import numpy as np
 from benchmark.bench import Bench, Convert
 from benchmark.tables import Figure, Table
 from kanaforge import Converter
-from kanaforge.evaluation.cases import Case
-from kanaforge.evaluation.metrics import Accuracy, score, summarize
+from kanaforge.accuracy.cases import Case
+from kanaforge.accuracy.metrics import Accuracy, score, summarize
 
 PASSES = 5
 

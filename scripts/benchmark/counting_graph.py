@@ -9,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-from kanaforge_pipeline.running.machine import use_one_thread_per_library
+from kanaforge_pipeline.runners.machine import use_one_thread_per_library
 
 
 def main(model: str, output: str, result: str) -> None:
@@ -17,19 +17,19 @@ def main(model: str, output: str, result: str) -> None:
     import apache_beam as beam
 
     from kanaforge.model.tables import ModelTables
-    from kanaforge_pipeline.counting import higher_orders, lower_orders, shuffle
-    from kanaforge_pipeline.estimating import costs, source_weights
-    from kanaforge_pipeline.publishing.run_ids import new_version
-    from kanaforge_pipeline.publishing.workspace import new_job
-    from kanaforge_pipeline.reading import stage as reading
-    from kanaforge_pipeline.running.beam_options import beam_options
-    from kanaforge_pipeline.running.runners import Runner
-    from kanaforge_pipeline.running.stage import Stage, Start
-    from kanaforge_pipeline.selecting import stage as selecting
+    from kanaforge_pipeline.corpus.selection import stage as selecting
+    from kanaforge_pipeline.corpus.sources import stage as reading
+    from kanaforge_pipeline.ngrams.counting import higher_orders, lower_orders, shuffle
+    from kanaforge_pipeline.ngrams.estimating import costs, source_weights
+    from kanaforge_pipeline.release.publishing.run_ids import new_version
+    from kanaforge_pipeline.release.publishing.workspace import new_job
+    from kanaforge_pipeline.runners.beam_options import beam_options
+    from kanaforge_pipeline.runners.runners import Runner
+    from kanaforge_pipeline.runners.stage import Stage, Start
     from kanaforge_pipeline.settings import BuildSettings, Source
     from kanaforge_pipeline.state import BuildState
-    from kanaforge_pipeline.tokenizing import stage as tokenizing
-    from kanaforge_pipeline.vocabulary import stage as vocabulary
+    from kanaforge_pipeline.tokens import stage as tokenizing
+    from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
 
     built = ModelTables.open(model).manifest.parameters
     sources = tuple(Source(**source) for source in built["sources"])

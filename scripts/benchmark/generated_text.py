@@ -59,7 +59,7 @@ class TextGenerator:
         self._ends, self._sizes = np.stack(ends), np.stack([counts, by_class[classes]])
 
     @classmethod
-    def from_model(cls, model: ModelTables) -> tuple["TextGenerator", dict[str, Integers]]:
+    def from_model(cls, model: ModelTables) -> tuple[TextGenerator, dict[str, Integers]]:
         """Also gives, by source, where its counted sentences start."""
         parts = model.parts(SENTENCES, ["source", "held_out", "word_ids"])
         counted = pa.concat_tables(part.filter(pc.invert(part["held_out"])) for part in parts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kanaforge.model.tables import ModelTables
 from kanaforge.text.kana import READING
-from kanaforge_pipeline.tokenizing.sudachi import describe, new_tokenizer
+from kanaforge_pipeline.tokens.sudachi import describe, new_tokenizer
 from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.tables import SENTENCES
 

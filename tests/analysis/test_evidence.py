@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from kanaforge import NgramCounts
-from kanaforge.analysis.evidence import find_evidence
-from kanaforge.analysis.row_groups import RowGroup, rows_where
 from kanaforge.cli.output import display_width
+from kanaforge.tables.evidence import find_evidence
+from kanaforge.tables.row_groups import RowGroup, rows_where
 
 
 @pytest.mark.parametrize("name", ["pruned_model", "weather_model"])

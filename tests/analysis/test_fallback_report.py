@@ -20,8 +20,8 @@ import pytest
 import xxhash
 
 from kanaforge.index.file import open_index
-from kanaforge_pipeline.reporting.held_out import Share, Words, score_bigrams
-from kanaforge_pipeline.reporting.tally import Tally, tally_share
+from kanaforge_pipeline.report.held_out import Share, Words, score_bigrams
+from kanaforge_pipeline.report.tally import Tally, tally_share
 
 Z = "</td><script>alert(1)</script>"
 TITLE = '<img src="x">'

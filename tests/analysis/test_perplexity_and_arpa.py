@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from kanaforge.analysis import typed_text
-from kanaforge.analysis.kneser_ney import KneserNey
 from kanaforge.model.tables import ModelTables
+from kanaforge.tables import typed_text
+from kanaforge.tables.kneser_ney import KneserNey
 
 
 def rows_of(model, table):

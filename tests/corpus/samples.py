@@ -9,10 +9,10 @@ from xml.sax.saxutils import escape
 
 import pyarrow.parquet as pq
 
+from kanaforge_pipeline.corpus.selection import stage as selecting
+from kanaforge_pipeline.corpus.sources import stage as reading
+from kanaforge_pipeline.corpus.sources.sentences import write_sentences
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reading import stage as reading
-from kanaforge_pipeline.reading.sentences import write_sentences
-from kanaforge_pipeline.selecting import stage as selecting
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.state import BuildState
 

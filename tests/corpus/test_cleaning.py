@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kanaforge.text.normalize import normalize
-from kanaforge_pipeline.cleaning.cleaner import Cleaner
-from kanaforge_pipeline.cleaning.document import HOLE, Document
-from kanaforge_pipeline.cleaning.normalizing import normalize_document
-from kanaforge_pipeline.cleaning.orthography import is_old_orthography
-from kanaforge_pipeline.cleaning.splitting import MAX_SENTENCE, split_sentences
+from kanaforge_pipeline.corpus.cleaning.cleaner import Cleaner
+from kanaforge_pipeline.corpus.cleaning.document import HOLE, Document
+from kanaforge_pipeline.corpus.cleaning.normalizing import normalize_document
+from kanaforge_pipeline.corpus.cleaning.orthography import is_old_orthography
+from kanaforge_pipeline.corpus.cleaning.splitting import MAX_SENTENCE, split_sentences
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 

@@ -11,7 +11,7 @@ import pytest
 
 from corpus.samples import dump, made_up_sentences, page, save, sentences, work, zipped
 from kanaforge_pipeline.cli import main
-from kanaforge_pipeline.download import client, wikipedia
+from kanaforge_pipeline.corpus.download import client, wikipedia
 
 TEXTS = made_up_sentences(8000)
 DUMP = bz2.compress(dump(*(page("題", text) for text in TEXTS)).encode(), 1)

@@ -25,8 +25,8 @@ from corpus.samples import (
     work,
     zipped,
 )
-from kanaforge_pipeline.reading import bzip2, compression, pieces, records, shards
-from kanaforge_pipeline.reading.inputs import list_inputs
+from kanaforge_pipeline.corpus.sources import bzip2, compression, pieces, records, shards
+from kanaforge_pipeline.corpus.sources.inputs import list_inputs
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError
 from operating.bucket import Bucket

@@ -13,8 +13,8 @@ from corpus.samples import (
     source,
     work,
 )
-from kanaforge_pipeline.reading import shards
-from kanaforge_pipeline.selecting import boilerplate
+from kanaforge_pipeline.corpus.selection import boilerplate
+from kanaforge_pipeline.corpus.sources import shards
 from kanaforge_schemas.errors import InputError
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from corpus.samples import made_up_sentences, run_stages, save, selected, source
+from kanaforge_pipeline.corpus.sources import cache, pieces, stage
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reading import cache, pieces, stage
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.state import BuildState
 from kanaforge_schemas.errors import InputError

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kanaforge.dictionaries.entry import Entry
-from kanaforge.dictionaries.reader import parse_dictionary, read_dictionary
+from kanaforge.user_words.dictionaries.entry import Entry
+from kanaforge.user_words.dictionaries.reader import parse_dictionary, read_dictionary
 from kanaforge_schemas.errors import InputError
 
 EXPORT = "かなふぉーじ\t仮名鍛冶\t固有名詞\tコメント\nきしゃ\t貴社\t抑制単語\n"

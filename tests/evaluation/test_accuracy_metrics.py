@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from kanaforge.evaluation.cases import Case
-from kanaforge.evaluation.comparison import compare
-from kanaforge.evaluation.metrics import Accuracy, Score, score, summarize
+from kanaforge.accuracy.cases import Case
+from kanaforge.accuracy.comparison import compare
+from kanaforge.accuracy.metrics import Accuracy, Score, score, summarize
 
 
 def test_a_worked_example():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from kanaforge.evaluation.cases import Case, parse_cases, read_cases, short_names
+from kanaforge.accuracy.cases import Case, parse_cases, read_cases, short_names
 from kanaforge_schemas.errors import InputError
 
 CASES = [Case("あめがふる", ("雨が降る",)), Case("そらはあおい", ("空は青い",))]

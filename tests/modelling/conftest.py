@@ -1,14 +1,14 @@
 import pytest
 
-from kanaforge_pipeline.counting import higher_orders, lower_orders, shuffle
-from kanaforge_pipeline.estimating import costs, source_weights
+from kanaforge_pipeline.corpus.selection import stage as selecting
+from kanaforge_pipeline.corpus.sources import stage as reading
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reading import stage as reading
-from kanaforge_pipeline.selecting import stage as selecting
+from kanaforge_pipeline.ngrams.counting import higher_orders, lower_orders, shuffle
+from kanaforge_pipeline.ngrams.estimating import costs, source_weights
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.tokenizing import stage as tokenizing
-from kanaforge_pipeline.vocabulary import stage as vocabulary
+from kanaforge_pipeline.tokens import stage as tokenizing
+from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
 
 STEPS = [
     *(reading, selecting, tokenizing, vocabulary),

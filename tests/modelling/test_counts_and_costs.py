@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from kanaforge_pipeline.counting import partitions
-from kanaforge_pipeline.counting.tally import sort_order
+from kanaforge_pipeline.ngrams.counting import partitions
+from kanaforge_pipeline.ngrams.counting.tally import sort_order
 from kanaforge_pipeline.reranking.sequences import estimate_model
-from kanaforge_pipeline.vocabulary import batches
+from kanaforge_pipeline.tokens.vocabulary import batches
 
 
 def corpus(seed, size, words=60):

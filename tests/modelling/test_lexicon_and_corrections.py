@@ -6,7 +6,7 @@ import pytest
 
 from kanaforge import Converter
 from kanaforge.model.tables import ModelTables
-from kanaforge_pipeline.tokenizing import annotated
+from kanaforge_pipeline.tokens import annotated
 from kanaforge_schemas.tables import LEXICON
 
 SAMPLE = Path(__file__).parents[2] / "sample"

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from kanaforge_pipeline.running.beam_options import beam_options
-from kanaforge_pipeline.running.driver import run_build
+from kanaforge_pipeline.runners.beam_options import beam_options
+from kanaforge_pipeline.runners.driver import run_build
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.storage import files, outages
 from kanaforge_schemas.errors import KanaforgeError

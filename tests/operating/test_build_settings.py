@@ -3,7 +3,7 @@ import pytest
 from kanaforge_pipeline import cli
 from kanaforge_pipeline.configuring import flags
 from kanaforge_pipeline.configuring.build_file import BuildFile, read_build_file
-from kanaforge_pipeline.running.beam_options import beam_options
+from kanaforge_pipeline.runners.beam_options import beam_options
 from kanaforge_pipeline.settings import BuildSettings, GateSettings, Source
 from kanaforge_schemas.errors import InputError
 

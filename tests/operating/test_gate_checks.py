@@ -1,8 +1,8 @@
 import pytest
 
-from kanaforge.evaluation.cases import Case
-from kanaforge.evaluation.metrics import score
-from kanaforge_pipeline.publishing.gate import Measures, check
+from kanaforge.accuracy.cases import Case
+from kanaforge.accuracy.metrics import score
+from kanaforge_pipeline.release.publishing.gate import Measures, check
 from kanaforge_pipeline.settings import GateSettings
 
 

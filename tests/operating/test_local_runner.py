@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kanaforge_pipeline.running.machine import default_workers
+from kanaforge_pipeline.runners.machine import default_workers
 from operating.toy_stages import SHORT_TASKS
 
 

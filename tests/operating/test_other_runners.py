@@ -11,13 +11,13 @@ import pytest
 from distributed import Client, get_task_stream
 
 from kanaforge_pipeline.build import build_model
-from kanaforge_pipeline.publishing.output import Output
-from kanaforge_pipeline.publishing.run_ids import new_version
-from kanaforge_pipeline.publishing.workspace import new_job
-from kanaforge_pipeline.running.beam_options import beam_options
-from kanaforge_pipeline.running.driver import run_build
-from kanaforge_pipeline.running.runners import Runner
-from kanaforge_pipeline.running.stage import RunTask
+from kanaforge_pipeline.release.publishing.output import Output
+from kanaforge_pipeline.release.publishing.run_ids import new_version
+from kanaforge_pipeline.release.publishing.workspace import new_job
+from kanaforge_pipeline.runners.beam_options import beam_options
+from kanaforge_pipeline.runners.driver import run_build
+from kanaforge_pipeline.runners.runners import Runner
+from kanaforge_pipeline.runners.stage import RunTask
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError

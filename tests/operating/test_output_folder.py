@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kanaforge_pipeline.publishing import cache_use, workspace
-from kanaforge_pipeline.publishing.output import Output
-from kanaforge_pipeline.publishing.publication import Publication
-from kanaforge_pipeline.publishing.run_ids import new_version
+from kanaforge_pipeline.release.publishing import cache_use, workspace
+from kanaforge_pipeline.release.publishing.output import Output
+from kanaforge_pipeline.release.publishing.publication import Publication
+from kanaforge_pipeline.release.publishing.run_ids import new_version
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError, ModelError

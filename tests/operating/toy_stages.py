@@ -10,10 +10,10 @@ from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from kanaforge_pipeline.publishing.workspace import new_job
-from kanaforge_pipeline.running.beam_options import beam_options
-from kanaforge_pipeline.running.runners import Runner
-from kanaforge_pipeline.running.stage import Stage, Start
+from kanaforge_pipeline.release.publishing.workspace import new_job
+from kanaforge_pipeline.runners.beam_options import beam_options
+from kanaforge_pipeline.runners.runners import Runner
+from kanaforge_pipeline.runners.stage import Stage, Start
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.state import BuildState
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from kanaforge import InputError
-from kanaforge.segments.candidates import CandidateFinder
-from kanaforge.segments.number_forms import number_forms
+from kanaforge.conversion.segments.candidates import CandidateFinder
+from kanaforge.conversion.segments.number_forms import number_forms
 
 
 def first_segments(converter, reading, **steering):

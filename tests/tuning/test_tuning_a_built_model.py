@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from kanaforge import Converter, RerankingWeights
+from kanaforge.accuracy.cases import read_cases
+from kanaforge.accuracy.metrics import score
+from kanaforge.accuracy.tuning.lists import decode_lists
 from kanaforge.cli.main import main
 from kanaforge.decoder.features import FEATURE_NAMES
-from kanaforge.evaluation.cases import read_cases
-from kanaforge.evaluation.metrics import score
-from kanaforge.tuning.lists import decode_lists
 from kanaforge_schemas import layout
 from kanaforge_schemas.manifest import Manifest
 

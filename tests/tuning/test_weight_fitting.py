@@ -6,12 +6,12 @@ import statistics
 import numpy as np
 import pytest
 
-from kanaforge.evaluation.cases import Case
-from kanaforge.tuning import descent, grid
-from kanaforge.tuning.fit import fit_weights
-from kanaforge.tuning.lists import concatenate, lists_from_paths
-from kanaforge.tuning.problem import Problem
-from kanaforge.tuning.scale import SAMPLE_PATHS, scale_sample, scale_statistics
+from kanaforge.accuracy.cases import Case
+from kanaforge.accuracy.tuning import descent, grid
+from kanaforge.accuracy.tuning.fit import fit_weights
+from kanaforge.accuracy.tuning.lists import concatenate, lists_from_paths
+from kanaforge.accuracy.tuning.problem import Problem
+from kanaforge.accuracy.tuning.scale import SAMPLE_PATHS, scale_sample, scale_statistics
 from kanaforge.weights import RerankingWeights
 from made_up_paths import FEATURE, cost, path
 

@@ -71,7 +71,7 @@ def add_options(parser: argparse._ActionsContainer, declared: Iterable[Option]) 
         )
 
 
-def chosen_sources(arguments: argparse.Namespace, file: "BuildFile") -> tuple[Source, ...]:
+def chosen_sources(arguments: argparse.Namespace, file: BuildFile) -> tuple[Source, ...]:
     sources = list(file.sources)
     for kind in SOURCE_KINDS:
         sources += [_source(cast(SourceKind, kind), text) for text in getattr(arguments, kind)]
@@ -92,7 +92,7 @@ def chosen_sources(arguments: argparse.Namespace, file: "BuildFile") -> tuple[So
     return tuple(dict.fromkeys(sources))
 
 
-def chosen_settings(arguments: argparse.Namespace, file: "BuildFile") -> BuildSettings:
+def chosen_settings(arguments: argparse.Namespace, file: BuildFile) -> BuildSettings:
     sources = chosen_sources(arguments, file)
     values = _overridden(file.settings, arguments, BUILD_OPTIONS)
     gate = _overridden(file.gate, arguments, GATE_OPTIONS)

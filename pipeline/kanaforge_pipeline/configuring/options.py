@@ -66,7 +66,7 @@ def source_name(text: str) -> str:
 def encoding(text: str) -> str:
     try:
         "a".encode(codecs.lookup(text).name)  # refuses the codecs that are not for text
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise ValueError("an encoding such as utf-8, cp932 or euc-jp") from None
     return text
 

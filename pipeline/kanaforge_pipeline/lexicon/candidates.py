@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kanaforge.dictionaries.entry import PLAIN_READING, Entry
-from kanaforge.dictionaries.skk import OKURI_POS
 from kanaforge.text.kana import KANJI, READING
+from kanaforge.user_words.dictionaries.entry import PLAIN_READING, Entry
+from kanaforge.user_words.dictionaries.skk import OKURI_POS
 from kanaforge_pipeline.lexicon.dictionary import WORD, matches
 from kanaforge_pipeline.lexicon.rows import KEY, Origin, as_nouns, joined, rows
 from kanaforge_pipeline.lexicon.sound_changes import counter_readings, typed_readings, voiced_nouns

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from kanaforge.index.lexicon import shift_kana
 from kanaforge.text.kana import KANJI, KATAKANA, KATAKANA_SHIFT, READING
 from kanaforge_pipeline.lexicon.rows import KEY, joined
-from kanaforge_pipeline.tokenizing import sudachi
+from kanaforge_pipeline.tokens import sudachi
 
 _LETTER = f"{READING}{KATAKANA}{KANJI}"
 WORD = f"^[0-9A-Za-z・]*[{_LETTER}][{_LETTER}0-9A-Za-z・ゝゞ]*$|^[0-9]$"

@@ -4,14 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kanaforge_pipeline.estimating.kneser_ney import Floats
 from kanaforge_pipeline.lexicon.dictionary import matches
 from kanaforge_pipeline.lexicon.readings import reading_costs
 from kanaforge_pipeline.lexicon.rows import Origin
 from kanaforge_pipeline.lexicon.sound_changes import COUNT_POS
 from kanaforge_pipeline.lexicon.unseen import expected_counts
+from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats
 from kanaforge_pipeline.storage.parquet import Columns
-from kanaforge_pipeline.vocabulary.words import Vocabulary
+from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary
 from kanaforge_schemas.words import OTHER_CLASS, UNKNOWN_ID
 
 # In nats, against the cost of a word that the corpus has once.

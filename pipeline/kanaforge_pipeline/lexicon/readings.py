@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kanaforge_pipeline.counting.tally import sum_by
-from kanaforge_pipeline.estimating.kneser_ney import Floats
 from kanaforge_pipeline.lexicon.rows import Origin, joined, numbered
+from kanaforge_pipeline.ngrams.counting.tally import sum_by
+from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats
 
 EVIDENCE_SHARE = 0.3
 EVIDENCE_PRIOR = 3

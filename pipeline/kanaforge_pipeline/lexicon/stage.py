@@ -7,20 +7,20 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from kanaforge.dictionaries.reader import parse_dictionary
-from kanaforge_pipeline.estimating.costs import estimate
-from kanaforge_pipeline.estimating.parameters import Parameters
+from kanaforge.user_words.dictionaries.reader import parse_dictionary
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon.candidates import gather_candidates
 from kanaforge_pipeline.lexicon.entries import price_entries
+from kanaforge_pipeline.ngrams.estimating.costs import estimate
+from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.reranking.traits import standard_spellings, word_traits
-from kanaforge_pipeline.running.stage import Task
+from kanaforge_pipeline.runners.stage import Task
 from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_batches, write_table
-from kanaforge_pipeline.tokenizing.stage import dictionary_path
-from kanaforge_pipeline.vocabulary.stage import forms_path
-from kanaforge_pipeline.vocabulary.words import load_vocabulary
+from kanaforge_pipeline.tokens.stage import dictionary_path
+from kanaforge_pipeline.tokens.vocabulary.stage import forms_path
+from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary
 from kanaforge_schemas.reranking_tables import WORD_TRAITS
 from kanaforge_schemas.tables import CLASSES, LEXICON
 

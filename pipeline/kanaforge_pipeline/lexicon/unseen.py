@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge.index.lexicon import utf16
-from kanaforge_pipeline.estimating.kneser_ney import Floats
 from kanaforge_pipeline.lexicon.rows import numbered
+from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats
 
 OTHER_SPELLING_SHARE = 0.03
 

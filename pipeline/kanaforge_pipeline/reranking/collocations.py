@@ -10,7 +10,7 @@ import numpy as np
 
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.reranking.sample import sample_content_words
-from kanaforge_pipeline.running.stage import Task
+from kanaforge_pipeline.runners.stage import Task
 from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage.parquet import WrittenFile, write_table
 from kanaforge_schemas.reranking_tables import COLLOCATIONS

@@ -19,12 +19,12 @@ from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.reranking import skip_gram
 from kanaforge_pipeline.reranking.sample import sample_content_words
 from kanaforge_pipeline.reranking.skip_gram import Vectors, vectors_of
-from kanaforge_pipeline.running.stage import Task
+from kanaforge_pipeline.runners.stage import Task
 from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.cached import is_whole, write_cached
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_batches
-from kanaforge_pipeline.vocabulary.words import tokens_by_source
+from kanaforge_pipeline.tokens.vocabulary.words import tokens_by_source
 from kanaforge_schemas.reranking_tables import EMBEDDINGS
 
 SAMPLE_TOKENS = 26_000_000

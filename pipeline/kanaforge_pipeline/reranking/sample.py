@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from kanaforge_pipeline.estimating.parameters import KIND_WEIGHTS, MAX_ANNOTATED_WEIGHT
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS, MAX_ANNOTATED_WEIGHT
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import read_table
-from kanaforge_pipeline.vocabulary.words import load_vocabulary, tokens_by_source
+from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary, tokens_by_source
 
 
 def sample_sentences(

@@ -13,17 +13,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kanaforge.index.format import CHARACTER_CODES
-from kanaforge_pipeline.counting.levels import prune
-from kanaforge_pipeline.counting.shuffle import pad_sentences
-from kanaforge_pipeline.counting.tally import Tally
-from kanaforge_pipeline.estimating.kneser_ney import Estimate, estimate_discounts, interpolate
-from kanaforge_pipeline.estimating.tables import cost_columns
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.levels import prune
+from kanaforge_pipeline.ngrams.counting.shuffle import pad_sentences
+from kanaforge_pipeline.ngrams.counting.tally import Tally
+from kanaforge_pipeline.ngrams.estimating.kneser_ney import (
+    Estimate,
+    estimate_discounts,
+    interpolate,
+)
+from kanaforge_pipeline.ngrams.estimating.tables import cost_columns
 from kanaforge_pipeline.reranking.sample import sample_sentences
-from kanaforge_pipeline.running.stage import Task
+from kanaforge_pipeline.runners.stage import Task
 from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage.parquet import WrittenFile, write_table
-from kanaforge_pipeline.vocabulary.words import Vocabulary, load_vocabulary
+from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
 from kanaforge_schemas.reranking_tables import CHARACTER_COSTS, CLASS_SEQUENCE_COSTS
 from kanaforge_schemas.table import Table
 

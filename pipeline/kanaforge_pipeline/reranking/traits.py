@@ -9,7 +9,7 @@ from kanaforge.text.kana import KANJI
 from kanaforge_pipeline.lexicon.dictionary import matches
 from kanaforge_pipeline.lexicon.rows import numbered
 from kanaforge_pipeline.storage.parquet import Columns
-from kanaforge_pipeline.vocabulary.words import Vocabulary
+from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary
 
 # How much of a source's distribution is taken from the whole corpus's, for words that it lacks.
 _SMOOTHING = 0.3

@@ -25,6 +25,6 @@ def is_whole(path: str) -> bool:
     content = pa.BufferReader(files.read_bytes(path))
     try:
         pq.ParquetFile(content, page_checksum_verification=True).read(use_threads=False)
-    except (OSError, ValueError, pa.ArrowException):
+    except OSError, ValueError, pa.ArrowException:
         return False
     return True

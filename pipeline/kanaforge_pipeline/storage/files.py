@@ -234,7 +234,7 @@ def _bucket(path: str) -> Iterator[Any]:
             from kanaforge_pipeline.storage.outages import limit_retries
 
             limit_retries()
-    except (ValueError, ImportError):
+    except ValueError, ImportError:
         cause = "unknown kind of storage (gs:// needs: pip install 'kanaforge[gcp]')"
         raise OSError(errno.EINVAL, cause, path) from None
     try:

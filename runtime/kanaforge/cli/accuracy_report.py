@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from kanaforge.accuracy.comparison import CONFIDENCE, Change, Comparison, Difference
+from kanaforge.accuracy.metrics import Score, summarize
 from kanaforge.cli.output import format_table, printable
-from kanaforge.evaluation.comparison import CONFIDENCE, Change, Comparison, Difference
-from kanaforge.evaluation.metrics import Score, summarize
 
 Role = Literal["test", "should", "must"]
 

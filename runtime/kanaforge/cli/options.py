@@ -75,7 +75,7 @@ def add_converter_options(parser: argparse.ArgumentParser, offer_fast: bool = Tr
         weights.add_argument(f"--{key.replace('_', '-')}", type=float, metavar="X", help=meaning)
 
 
-def load_converter(arguments: argparse.Namespace, model: str | None = None) -> "Converter":
+def load_converter(arguments: argparse.Namespace, model: str | None = None) -> Converter:
     """The converter of `--model`, or of another model with the same options."""
     from kanaforge.converter import Converter
 
@@ -84,13 +84,13 @@ def load_converter(arguments: argparse.Namespace, model: str | None = None) -> "
     )
 
 
-def chosen_weights(arguments: argparse.Namespace, converter: "Converter") -> "RerankingWeights":
+def chosen_weights(arguments: argparse.Namespace, converter: Converter) -> RerankingWeights:
     """The model's weights, overridden by `--config`, overridden by the flags."""
     flags = {key: value for key in _WEIGHT_FLAGS if (value := getattr(arguments, key)) is not None}
     return configured_weights(arguments.config, converter).updated(flags)
 
 
-def configured_weights(config: str | None, converter: "Converter") -> "RerankingWeights":
+def configured_weights(config: str | None, converter: Converter) -> RerankingWeights:
     """The model's weights, overridden by a config file if there is one."""
     if config is None:
         return converter.weights

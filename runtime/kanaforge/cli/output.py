@@ -37,7 +37,9 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[object]], align:
     lines = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
     sides = align.ljust(len(header), align[-1:] or "<")
-    return "\n".join("  ".join(map(_pad, line, widths, sides)).rstrip(" ") for line in lines)
+    return "\n".join(
+        "  ".join(map(_pad, line, widths, sides, strict=False)).rstrip(" ") for line in lines
+    )
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> None:

@@ -22,7 +22,7 @@ def usable_cores(limits: Path = CONTAINER_LIMITS) -> int:
     return cores or 1
 
 
-def map_chunks(
+def map_chunks[Item, Result](
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], size: int, threads: int
 ) -> Iterator[Result]:
     """`work`'s result for each chunk, in order. No thread outlives this, so a fork is safe."""

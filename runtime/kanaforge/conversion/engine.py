@@ -9,17 +9,17 @@ from typing import Any
 
 from kanaforge.conversion.alignment import aligned_words
 from kanaforge.conversion.decoders import Decoders, Vector
+from kanaforge.conversion.segments.candidates import CandidateFinder
 from kanaforge.conversion.tokens import unpack_tokens
 from kanaforge.decoder.query import OwnWord, Query, Search
-from kanaforge.dictionaries.entry import Entry
 from kanaforge.index.format import Index
 from kanaforge.input.layout import Layout, lay_out
 from kanaforge.input.own_words import OwnWords
 from kanaforge.input.request import Request
 from kanaforge.paths import KBestPath, Segment, Token
-from kanaforge.segments.candidates import CandidateFinder
 from kanaforge.text.kana import HIRAGANA, KANJI, KATAKANA
 from kanaforge.user_words.contest import Contest
+from kanaforge.user_words.dictionaries.entry import Entry
 from kanaforge.user_words.store import UserWords
 
 _EXHAUSTIVE = Search(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)

@@ -109,7 +109,7 @@ class Index:
     settings: dict[str, Any]
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any], settings: dict[str, Any]) -> "Index":
+    def from_arrays(cls, arrays: Mapping[str, Any], settings: dict[str, Any]) -> Index:
         """An n-gram model's arrays are named `words.arcs` and so on."""
         models: dict[str, Any] = {
             name: NgramArrays(*(arrays[f"{name}.{part}"] for part in NgramArrays._fields))

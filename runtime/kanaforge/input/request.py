@@ -29,7 +29,7 @@ class Request(NamedTuple):
     """By its start, the end of a stretch that is one segment, and its surface if that is fixed."""
     reads_katakana: bool
 
-    def part(self, start: int, end: int, context: str) -> "Request":
+    def part(self, start: int, end: int, context: str) -> Request:
         inside = self.boundaries[
             bisect_right(self.boundaries, start) : bisect_left(self.boundaries, end)
         ]

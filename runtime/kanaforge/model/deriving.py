@@ -37,7 +37,7 @@ def derived_index(folder: Path, manifest: Manifest) -> Index:
     index = derive_index(tables.parts, manifest.order)
     try:
         return open_index(_keep(index, cache, key))  # mapped, so that processes share it
-    except (OSError, ModelError):
+    except OSError, ModelError:
         return index
 
 

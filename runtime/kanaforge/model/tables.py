@@ -40,11 +40,11 @@ class ModelTables:
     manifest: Manifest
     _held: dict[Path, pa.Buffer] = field(default_factory=dict, compare=False, repr=False)
 
-    def __reduce__(self) -> tuple[type["ModelTables"], tuple[Path, Manifest]]:
+    def __reduce__(self) -> tuple[type[ModelTables], tuple[Path, Manifest]]:
         return ModelTables, (self.folder, self.manifest)
 
     @classmethod
-    def open(cls, model: str | os.PathLike[str]) -> "ModelTables":
+    def open(cls, model: str | os.PathLike[str]) -> ModelTables:
         """Open a version's folder, or the current version of an output folder."""
         folder = find_version(model)
         manifest = Manifest.read(folder)

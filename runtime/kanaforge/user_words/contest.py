@@ -7,10 +7,10 @@ user's reading, that entry is made cheaper than they are, there only, and the se
 
 from collections.abc import Sequence
 
+from kanaforge.conversion.segments.grouping import INFLECTING, is_function_word
 from kanaforge.decoder.query import OwnWord, Placed, Query
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.paths import Token
-from kanaforge.segments.grouping import INFLECTING, is_function_word
 from kanaforge.user_words.store import Match
 
 LEAD = 4.0

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from kanaforge.dictionaries import skk
-from kanaforge.dictionaries.entry import Entry
 from kanaforge.text.kana import to_katakana
 from kanaforge.text.normalize import normalize
 from kanaforge.text.word_classes import NOUN_POS, NUMERAL_POS
+from kanaforge.user_words.dictionaries import skk
+from kanaforge.user_words.dictionaries.entry import Entry
 
 _LABELS = {
     "名詞,固有名詞,一般": ("固有名詞", "組織", "社名"),

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kanaforge.decoder.query import OwnWord
-from kanaforge.dictionaries.entry import Entry
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
 from kanaforge.text.word_classes import NOUN_POS
+from kanaforge.user_words.dictionaries.entry import Entry
 from kanaforge.user_words.parts_of_speech import conjugate, endings_of, sudachi_pos
 from kanaforge_schemas.words import OTHER_CLASS, UNKNOWN_ID
 

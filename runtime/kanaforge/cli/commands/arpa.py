@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.arpa import write_arpa
     from kanaforge.model.tables import ModelTables
+    from kanaforge.tables.arpa import write_arpa
     from kanaforge_schemas.tables import COSTS
 
     tables = ModelTables.open(arguments.model)

@@ -13,7 +13,7 @@ from kanaforge.paths import KBestPath
 from kanaforge_schemas.words import EOS
 
 if TYPE_CHECKING:
-    from kanaforge.analysis.explanation import Expectation
+    from kanaforge.tables.explanation import Expectation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     paths = converter.k_best(arguments.reading, k=arguments.k, weights=weights)
     expected = None
     if arguments.expect is not None:
-        from kanaforge.analysis.explanation import explain_expected
+        from kanaforge.tables.explanation import explain_expected
 
         expected = explain_expected(
             converter, arguments.model, arguments.reading, arguments.expect, paths, weights
@@ -77,7 +77,7 @@ def _path_json(path: KBestPath, reading: str) -> dict[str, Any]:
     return {name: getattr(path, name) for name in names} | {"tokens": tokens}
 
 
-def _expectation_json(expected: "Expectation", reading: str) -> dict[str, Any]:
+def _expectation_json(expected: Expectation, reading: str) -> dict[str, Any]:
     return vars(expected) | {
         "path": expected.path and _path_json(expected.path, reading),
         "missing_word": expected.missing_word and expected.missing_word._asdict(),
@@ -117,7 +117,7 @@ def _print_tokens(path: KBestPath, reading: str) -> None:
     print_table(header, rows, "<<>>>><")
 
 
-def _print_verdict(expected: "Expectation", chosen: KBestPath) -> None:
+def _print_verdict(expected: Expectation, chosen: KBestPath) -> None:
     print(printable(f"{expected.surface} {_verdict(expected, chosen)}"))
     if expected.margins:
         margins = sorted(expected.margins.items(), key=lambda margin: -margin[1])
@@ -125,7 +125,7 @@ def _print_verdict(expected: "Expectation", chosen: KBestPath) -> None:
         print_table(("weighted part", "more than the chosen"), rows, "<>")
 
 
-def _verdict(expected: "Expectation", chosen: KBestPath) -> str:
+def _verdict(expected: Expectation, chosen: KBestPath) -> str:
     if missing := expected.missing_word:
         if not all(missing):
             return f"does not fit the reading: {missing.reading or missing.surface} is left over."

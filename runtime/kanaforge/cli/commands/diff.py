@@ -23,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.counts import NgramCounts
-    from kanaforge.analysis.model_diff import compare_models
-    from kanaforge.evaluation.cases import read_cases
+    from kanaforge.accuracy.cases import read_cases
+    from kanaforge.tables.counts import NgramCounts
+    from kanaforge.tables.model_diff import compare_models
 
     cases = [case for path in arguments.files for case in read_cases(path)]
     old, new = NgramCounts.load(arguments.old), NgramCounts.load(arguments.new)

@@ -35,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from kanaforge.accuracy.cases import read_cases, short_names
+    from kanaforge.accuracy.comparison import compare
+    from kanaforge.accuracy.scoring import score_cases
     from kanaforge.cli import accuracy_report as report
-    from kanaforge.evaluation.cases import read_cases, short_names
-    from kanaforge.evaluation.comparison import compare
-    from kanaforge.evaluation.scoring import score_cases
 
     roles: dict[str, report.Role] = dict.fromkeys(arguments.files, "test")
     roles |= dict.fromkeys(arguments.should, "should") | dict.fromkeys(arguments.must, "must")
@@ -69,8 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _baseline(
-    arguments: argparse.Namespace, converter: "Converter", weights: "RerankingWeights"
-) -> "tuple[Converter, RerankingWeights] | None":
+    arguments: argparse.Namespace, converter: Converter, weights: RerankingWeights
+) -> tuple[Converter, RerankingWeights] | None:
     implied = (arguments.must or arguments.should) and weights != converter.weights
     if not (arguments.baseline_model or arguments.baseline_config or implied):
         return None

@@ -20,9 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.counts import NgramCounts
-    from kanaforge.analysis.evidence import find_evidence
-    from kanaforge.analysis.typed_text import typed_phrase
+    from kanaforge.tables.counts import NgramCounts
+    from kanaforge.tables.evidence import find_evidence
+    from kanaforge.tables.typed_text import typed_phrase
     from kanaforge_schemas.tables import SENTENCES
 
     counts = NgramCounts.load(arguments.model)

@@ -15,7 +15,7 @@ from kanaforge.cli.progress import progress
 from kanaforge_schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from kanaforge.analysis.perplexity import Perplexities, Score
+    from kanaforge.tables.perplexity import Perplexities, Score
 
 _ALPHAS = (0.0, 0.0001, 0.001, 0.01, 0.1, 1.0)
 
@@ -36,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.counts import NgramCounts
-    from kanaforge.analysis.perplexity import encode_text, held_out_text, measure_perplexities
-    from kanaforge.analysis.typed_text import split_text
+    from kanaforge.tables.counts import NgramCounts
+    from kanaforge.tables.perplexity import encode_text, held_out_text, measure_perplexities
+    from kanaforge.tables.typed_text import split_text
     from kanaforge.text.files import decode, read_file
 
     counts = NgramCounts.load(arguments.model)
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
         _print_text(result)
 
 
-def _print_text(result: "Perplexities") -> None:
+def _print_text(result: Perplexities) -> None:
     print(f"{result.sentences:,} sentences, {result.words:,} words, {result.positions:,} positions")
     print(f"unknown words: {result.unknown_words:,} ({result.unknown_word_rate:.2%})")
     print(f"{result.unknown_word_policy} |V| = {result.vocabulary_size:,}\n")
@@ -87,7 +87,7 @@ def _number(value: float) -> str:
     return f"{value:,.4f}" if math.isfinite(value) else "infinite"
 
 
-def _why_infinite(score: "Score") -> str:
+def _why_infinite(score: Score) -> str:
     causes = {
         "zero probability": score.zero_probabilities,
         "unseen history": score.unseen_histories,
@@ -95,6 +95,6 @@ def _why_infinite(score: "Score") -> str:
     return ", ".join(f"{cause} at {count:,} positions" for cause, count in causes.items() if count)
 
 
-def _name(score: "Score") -> str:
+def _name(score: Score) -> str:
     alpha = f", α = {score.alpha:g}" if score.alpha else ""
     return f"{score.smoothing}, order {score.order}{alpha}, perplexity {_number(score.perplexity)}"

@@ -11,7 +11,7 @@ from kanaforge.cli import options
 from kanaforge.cli.output import print_json, print_table, printable
 
 if TYPE_CHECKING:
-    from kanaforge.analysis.prediction import Prediction
+    from kanaforge.tables.prediction import Prediction
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.counts import NgramCounts
-    from kanaforge.analysis.prediction import predict
-    from kanaforge.analysis.typed_text import typed_words
+    from kanaforge.tables.counts import NgramCounts
+    from kanaforge.tables.prediction import predict
+    from kanaforge.tables.typed_text import typed_words
 
     counts = NgramCounts.load(arguments.model)
     history = typed_words(counts, arguments.words)
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"… and {hidden:,} more; --all shows them")
 
 
-def _heading(prediction: "Prediction") -> list[str]:
+def _heading(prediction: Prediction) -> list[str]:
     lines = [
         f"history: {' '.join(prediction.history) or '(none)'}",
         f"order {prediction.order}, C(h) = {prediction.history_count:,}, "

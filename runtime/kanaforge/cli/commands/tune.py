@@ -12,7 +12,7 @@ from kanaforge.cli.output import print_json, print_table, printable
 from kanaforge.cli.progress import progress
 
 if TYPE_CHECKING:
-    from kanaforge.tuning.fit import Fit
+    from kanaforge.accuracy.tuning.fit import Fit
     from kanaforge.weights import RerankingWeights
 
 
@@ -42,12 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from kanaforge import config
-    from kanaforge.evaluation.cases import Case, read_cases, short_names
-    from kanaforge.evaluation.scoring import map_batches
-    from kanaforge.tuning import descent, grid
-    from kanaforge.tuning.fit import fit_weights
-    from kanaforge.tuning.lists import KBestLists, concatenate, decode_lists
-    from kanaforge.tuning.scale import scale_statistics
+    from kanaforge.accuracy.cases import Case, read_cases, short_names
+    from kanaforge.accuracy.scoring import map_batches
+    from kanaforge.accuracy.tuning import descent, grid
+    from kanaforge.accuracy.tuning.fit import fit_weights
+    from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
+    from kanaforge.accuracy.tuning.scale import scale_statistics
 
     output = arguments.output or arguments.config or "config.yml"
     config.check_writable(output)
@@ -93,8 +93,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {printable(output)}")
 
 
-def _print_weights(start: "RerankingWeights", fit: "Fit", scale: dict[str, Any]) -> None:
-    from kanaforge.tuning.lists import KEYS, PARTS
+def _print_weights(start: RerankingWeights, fit: Fit, scale: dict[str, Any]) -> None:
+    from kanaforge.accuracy.tuning.lists import KEYS, PARTS
     from kanaforge.weights import CLIP_KEY
 
     def show(value: float | None) -> str:
@@ -116,7 +116,7 @@ def _print_weights(start: "RerankingWeights", fit: "Fit", scale: dict[str, Any])
     print_table(header, rows, "<>")
 
 
-def _print_accuracy(fit: "Fit") -> None:
+def _print_accuracy(fit: Fit) -> None:
     rows = [
         (
             name,

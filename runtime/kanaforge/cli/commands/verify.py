@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from kanaforge.analysis.verification import verify
     from kanaforge.model.tables import ModelTables
+    from kanaforge.tables.verification import verify
 
     tables = ModelTables.open(arguments.model)
     with progress("checking rows") as advance:

@@ -1,0 +1,143 @@
+"""Finds the files of each source, and identifies their content."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import starmap
+
+import xxhash
+
+from kanaforge_pipeline.corpus.sources.names import (
+    is_hidden,
+    is_named_compressed,
+    is_text_of,
+)
+from kanaforge_pipeline.settings import Source
+from kanaforge_pipeline.storage import files
+from kanaforge_schemas.errors import InputError
+
+_WILDCARD = re.compile(r"[*?\[]")
+_PARALLEL_REQUESTS = 16
+_SMALLEST_COMPRESSED_FILE = 9
+
+
+@dataclass(frozen=True)
+class InputFile:
+    source: Source
+    path: str
+    size: int
+    fingerprint: str
+    """A hash of the content, or the checksum that the bucket keeps."""
+    modified: int = field(default=0, compare=False, repr=False)
+    """For a file on a disk, its time stamp before it was hashed."""
+
+    @property
+    def recorded_path(self) -> str:
+        """For the manifest and tables. A name on a disk need not be UTF-8."""
+        return os.fsencode(self.path).decode(errors="backslashreplace")
+
+
+@dataclass(frozen=True)
+class Listing:
+    sizes: dict[str, int]
+    """The files to read, by path, in order."""
+    skipped: int
+    """Files that lie among them and are not text of the source, such as indexes."""
+
+
+def list_inputs(sources: Sequence[Source]) -> list[InputFile]:
+    """The files to read, in a fixed order. A file that one source names twice comes once."""
+    found: dict[tuple[str, str], tuple[Source, str, int]] = {}
+    for source in sources:
+        for path, size in list_source(source).sizes.items():
+            identity = os.path.realpath(path) if files.is_local(path) else path
+            found.setdefault((source.name, identity), (source, path, size))
+    if all(files.is_local(source.path) for source in sources):
+        return list(starmap(_identify, found.values()))
+    with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
+        return list(pool.map(lambda file: _identify(*file), found.values()))
+
+
+def check_unchanged(file: InputFile) -> None:
+    """Otherwise the new content would be cached under the old one's fingerprint."""
+    if _modified(file.path) != file.modified:
+        raise InputError(f"{file.path}: changed while it was being read; build again")
+
+
+def list_source(source: Source) -> Listing:
+    try:
+        find = _local_files if files.is_local(source.path) else _remote_files
+        found = dict(sorted(find(source.path)))
+    except OSError as error:
+        raise unreadable(error.filename or source.path, error) from error
+    if source.path in found:
+        return Listing(found, 0)
+    if not found:
+        cause = "matches no file" if _WILDCARD.search(source.path) else "no such file"
+        raise InputError(
+            f"{source.path}: {'empty folder' if os.path.isdir(source.path) else cause}"
+        )
+    sizes = {path: size for path, size in found.items() if is_text_of(source.kind, path)}
+    if not sizes:
+        raise InputError(f"{source.path}: none of its files is {source.kind} input")
+    return Listing(sizes, len(found) - len(sizes))
+
+
+def fingerprint(path: str) -> str:
+    try:
+        if not files.is_local(path):
+            return files.stored_checksum(path)
+        digest = xxhash.xxh3_128()
+        with open(path, "rb") as file:
+            while chunk := file.read(1 << 20):
+                digest.update(chunk)
+        return digest.hexdigest()
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: str, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be read: {error.strerror or error}")
+
+
+def _identify(source: Source, path: str, size: int) -> InputFile:
+    if is_named_compressed(path) and size < _SMALLEST_COMPRESSED_FILE:
+        raise InputError(f"{path}: is cut short: {size} bytes cannot be a compressed file")
+    modified = _modified(path)
+    return InputFile(source, path, size, fingerprint(path), modified)
+
+
+def _modified(path: str) -> int:
+    return os.stat(path).st_mtime_ns if files.is_local(path) else 0
+
+
+def _local_files(pattern: str) -> Iterator[tuple[str, int]]:
+    matches = [pattern] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
+    visited: set[str] = set()
+    for match in sorted(matches):
+        yield from _walk(match, visited)
+
+
+def _walk(path: str, visited: set[str]) -> Iterator[tuple[str, int]]:
+    if not os.path.isdir(path):
+        size = os.path.getsize(path)
+        if not os.path.isfile(path):
+            raise InputError(
+                f"{path}: a pipe or a device cannot be read twice; save the text in a file"
+            )
+        yield path, size
+    elif (folder := os.path.realpath(path)) not in visited:  # Links may form a loop.
+        visited.add(folder)
+        for name in sorted(os.listdir(path)):
+            if not is_hidden(name):
+                yield from _walk(os.path.join(path, name), visited)
+
+
+def _remote_files(pattern: str) -> Iterator[tuple[str, int]]:
+    root = _WILDCARD.split(pattern)[0].rpartition("/")[0]
+    for path, size in files.match_objects([pattern, files.join(pattern, "**")]).items():
+        if not path.endswith("/") and (path == pattern or not is_hidden(path[len(root) :])):
+            yield path, size

@@ -1,1 +1,0 @@
-"""Derives the runtime's index from the new tables."""

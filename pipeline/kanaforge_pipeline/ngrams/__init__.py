@@ -1,0 +1,1 @@
+"""Exact n-gram counts, and the costs that are estimated from them."""

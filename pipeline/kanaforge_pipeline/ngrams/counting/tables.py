@@ -1,0 +1,109 @@
+"""Writes one order's tally: as a `counts` table for people, and as a level for estimation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.levels import prune
+from kanaforge_pipeline.ngrams.counting.tally import Counts, Ids, Tally
+from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_pipeline.state import BuildState
+from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.storage.parquet import (
+    ROW_GROUP_ROWS,
+    Columns,
+    WrittenFile,
+    count_columns,
+    write_batches,
+)
+from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
+from kanaforge_schemas.tables import COUNTS
+
+HISTOGRAM_COUNTS = 1000
+"""Counts of counts are kept up to this, and it is the highest `min_count`."""
+
+# A correction is never pruned, and a phrase that only old literature has must be frequent there.
+_PRUNING_WORTH = {"annotated": HISTOGRAM_COUNTS, "aozora": 0.25}
+
+
+@dataclass(frozen=True)
+class Counted:
+    order: int
+    file: WrittenFile
+    adjusted_histogram: Counts
+    """For each source, how many n-grams have the adjusted count 1, 2, 3 and 4."""
+    count_histogram: Counts
+    """How many n-grams have each count (row 0), and each count as pruning sees it (row 1)."""
+
+
+def level_path(job: Job, order: int, part: int) -> str:
+    return files.join(job.scratch, f"levels/{order}-{part}.arrow")
+
+
+def record(state: BuildState, results: Sequence[Counted]) -> BuildState:
+    """Add the files and histograms of whole orders to the state."""
+    adjusted, counts = dict(state.adjusted_histograms), dict(state.count_histograms)
+    for result in results:
+        adjusted[result.order] = adjusted.get(result.order, 0) + result.adjusted_histogram
+        counts[result.order] = counts.get(result.order, 0) + result.count_histogram
+    written = state.written + tuple(result.file for result in results)
+    return replace(state, written=written, adjusted_histograms=adjusted, count_histograms=counts)
+
+
+def write_order(job: Job, tally: Tally, part: int) -> Counted:
+    settings = job.settings
+    sources = settings.source_names
+    batches = _count_batches(load_vocabulary(job.folder), sources, tally)
+    file = write_batches(job.folder, COUNTS[tally.order], batches, part, sources)
+
+    adjusted, support = tally.adjusted_counts(settings.order), _support(settings, tally)
+    level = prune(tally, adjusted, support, settings.min_counts[tally.order], len(sources))
+    level.write(level_path(job, tally.order, part))
+
+    by_source = np.bincount(tally.source * 6 + adjusted.clip(max=5), minlength=6 * len(sources))
+    counts = np.bincount(tally.ngram, tally.count).clip(max=HISTOGRAM_COUNTS).astype(np.int32)
+    histograms = [np.bincount(each, minlength=HISTOGRAM_COUNTS + 1) for each in (counts, support)]
+    return Counted(tally.order, file, by_source.reshape(-1, 6)[:, 1:5], np.stack(histograms))
+
+
+def _support(settings: BuildSettings, tally: Tally) -> Ids:
+    """The count that pruning goes by, in which some kinds of source count more than others."""
+    kinds = settings.source_kinds
+    worth = np.array([_PRUNING_WORTH.get(kinds[name], 1.0) for name in settings.source_names])
+    if worth.max() < 1:
+        worth[:] = 1
+    support = np.ceil(np.bincount(tally.ngram, tally.count * worth.take(tally.source)))
+    capped: Ids = support.clip(max=HISTOGRAM_COUNTS).astype(np.int32)
+    return capped
+
+
+def _count_batches(vocabulary: Vocabulary, sources: list[str], tally: Tally) -> Iterator[Columns]:
+    ngram = tally.ngram
+    for start in range(0, len(tally.first_rows), ROW_GROUP_ROWS):
+        first_rows = tally.first_rows[start : start + ROW_GROUP_ROWS]
+        end = start + len(first_rows)
+        rows = slice(*np.searchsorted(ngram, [start, end]))
+        counts = np.zeros((len(sources), end - start), np.int64)
+        counts[tally.source[rows], ngram[rows] - start] = tally.count[rows]
+        columns = dict(count_columns(sources, counts))
+        for place, column in enumerate([*reversed(tally.history), tally.word], 1):
+            words = column.take(first_rows)
+            columns[f"w{place}"] = _take_text(vocabulary.spellings, words)
+            columns[f"pos{place}"] = _take_text(vocabulary.tags, words)
+        yield columns
+
+
+def _take_text(texts: pa.DictionaryArray, ids: Ids) -> pa.DictionaryArray:
+    """With only the values in use: Parquet stores the whole dictionary in every row group."""
+    indices = np.asarray(texts.indices).take(ids)
+    is_used = np.zeros(len(texts.dictionary), np.bool_)
+    is_used[indices] = True
+    used = np.flatnonzero(is_used)
+    renumbered = np.empty(len(is_used), np.int32)
+    renumbered[used] = np.arange(len(used), dtype=np.int32)
+    return pa.DictionaryArray.from_arrays(
+        renumbered.take(indices), texts.dictionary.take(used), safe=False
+    )

@@ -1,0 +1,93 @@
+"""The few numbers that all partitions share: discounts, source weights and pruning thresholds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kanaforge_pipeline.ngrams.counting.tables import HISTOGRAM_COUNTS
+from kanaforge_pipeline.ngrams.counting.tally import Counts
+from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats, estimate_discounts
+from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_pipeline.state import BuildState
+from kanaforge_pipeline.tokens.vocabulary.words import tokens_by_source
+
+KIND_WEIGHTS = {"text": 1.0, "wikipedia": 0.5, "aozora": 0.15}
+# A few corrections must outweigh the corpus; very many must not replace it.
+MAX_ANNOTATED_WEIGHT = 2000.0
+MAX_ANNOTATED_SHARE = 0.05
+MIN_ANNOTATED_TOKENS = 5000
+ANNOTATED_DISCOUNTS = (0.0, 0.2, 0.2, 0.2)
+
+INDEX_BYTES_PER_NGRAM = 6
+
+
+@dataclass(frozen=True)
+class Parameters:
+    weights: Floats
+    """In the order of the sources' names."""
+    discounts: dict[int, Floats]
+    """By order, a row for each source."""
+    min_counts: dict[int, int]
+    is_annotated: tuple[bool, ...]
+
+    def weights_at(self, order: int) -> Floats:
+        """A correction holds in its context: its words do not become the choice everywhere."""
+        if order > 1:
+            return self.weights
+        return np.where(self.is_annotated, np.minimum(self.weights, 1), self.weights)
+
+    def describe(self, sources: list[str]) -> dict[str, Any]:
+        return {
+            "source_weights": dict(zip(sources, self.weights.tolist(), strict=True)),
+            "min_counts": {str(order): count for order, count in self.min_counts.items()},
+            "discounts": {
+                str(order): dict(zip(sources, table[:, 1:].tolist(), strict=True))
+                for order, table in self.discounts.items()
+            },
+        }
+
+
+def default_parameters(state: BuildState) -> Parameters:
+    settings = state.job.settings
+    discounts = {
+        order: np.array(
+            [
+                ANNOTATED_DISCOUNTS
+                if name in settings.annotated_sources
+                else estimate_discounts(row)
+                for name, row in zip(state.sources, histograms, strict=True)
+            ]
+        )
+        for order, histograms in sorted(state.adjusted_histograms.items())
+    }
+    return Parameters(
+        _default_weights(state),
+        discounts,
+        fit_min_counts(settings, state.count_histograms),
+        tuple(name in settings.annotated_sources for name in state.sources),
+    )
+
+
+def fit_min_counts(settings: BuildSettings, histograms: dict[int, Counts]) -> dict[int, int]:
+    """Raise the thresholds until the n-grams fit the index. They never fall as the order rises."""
+    for floor in range(1, HISTOGRAM_COUNTS + 1):
+        floors = {1: 1, 2: (floor + 1) // 2, 3: floor, 4: floor}
+        counts = {n: max(settings.min_counts[n], floors[n]) for n in sorted(histograms)}
+        ngrams = sum(int(histograms[n][1, count:].sum()) for n, count in counts.items() if n > 1)
+        if ngrams * INDEX_BYTES_PER_NGRAM <= settings.max_index_mb * 1e6:
+            break
+    return counts
+
+
+def _default_weights(state: BuildState) -> Floats:
+    settings = state.job.settings
+    tokens = tokens_by_source(state.job)
+    kinds = settings.source_kinds
+    weights = {name: KIND_WEIGHTS[kind] for name, kind in kinds.items() if kind != "annotated"}
+    corpus = sum(weight * tokens[name] for name, weight in weights.items())
+    for name in settings.annotated_sources:
+        fair = max(MAX_ANNOTATED_SHARE * corpus, MIN_ANNOTATED_TOKENS) / max(tokens[name], 1)
+        weights[name] = min(max(fair, 1.0), MAX_ANNOTATED_WEIGHT)
+    weights |= settings.source_weights
+    return np.array([weights[name] for name in state.sources], np.float64)

@@ -1,0 +1,1 @@
+"""From finished tables to a published version: index, weights, manifest and gate."""

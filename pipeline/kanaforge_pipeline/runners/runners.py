@@ -1,0 +1,96 @@
+"""Runs a graph on the runner that the options name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import (
+    GoogleCloudOptions,
+    PipelineOptions,
+    StandardOptions,
+)
+from apache_beam.runners.runner import PipelineState, create_runner
+
+from kanaforge_pipeline.runners import dataflow
+from kanaforge_pipeline.runners.beam_options import require_dask
+from kanaforge_pipeline.runners.failures import interruptible, one_line
+from kanaforge_pipeline.runners.local import LocalRunner
+from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_schemas.errors import InputError, KanaforgeError
+
+Graph = Callable[[beam.Pipeline], Any]
+
+# Beam's `DirectRunner` would begin by downloading a program.
+_LOCAL_NAMES = ("direct", "switchingdirect", "fnapi")
+
+
+class Runner:
+    """Checks the options when it is made, before any work."""
+
+    def __init__(self, options: PipelineOptions, settings: BuildSettings) -> None:
+        standard = options.view_as(StandardOptions)
+        name = standard.runner or "direct"
+        self._name = name.rpartition(".")[2].lower().removesuffix("runner")
+        self._options = options
+        self.dry_run = self._name == "dataflow" and dataflow.is_dry_run(options)
+        self.for_template = bool(options.view_as(GoogleCloudOptions).template_location)
+        self.waits = not (self.dry_run or self.for_template)
+        if standard.streaming:
+            raise InputError("a build is a batch job: leave out --streaming")
+        if self._name == "dataflow":
+            dataflow.prepare(options, settings)
+            self.waits = self.waits and not standard.no_wait_until_finish
+        elif self.for_template or dataflow.is_dry_run(options):
+            raise InputError("--dry_run and --template_location need --runner=DataflowRunner")
+        elif self._name == "dask":
+            require_dask()
+            name = (
+                "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
+            )
+        elif self._name in _LOCAL_NAMES:
+            LocalRunner.check(options)
+        try:
+            self._runner = LocalRunner() if self._name in _LOCAL_NAMES else create_runner(name)
+        except (ValueError, ImportError, AttributeError) as error:
+            raise InputError(
+                f"cannot use the runner {name}: the tested ones are DirectRunner, DaskRunner and "
+                "DataflowRunner"
+            ) from error
+
+    def run(self, graph: Graph) -> Any:
+        """Beam's result, once the job has ended or, where `waits` is false, been handed over."""
+        if self._name != "dask":
+            return self._run(graph)
+        from kanaforge_pipeline.runners.dask import connected
+
+        with connected(self._options):
+            return self._run(graph)
+
+    def _run(self, graph: Graph) -> Any:
+        try:
+            pipeline = beam.Pipeline(self._runner, self._options)
+        except ValueError as error:
+            raise InputError(" ".join(str(error).splitlines())) from error
+        graph(pipeline)
+        with interruptible():
+            result = pipeline.run()
+        if not self.waits:
+            return result
+        try:
+            state = result.wait_until_finish()
+        except KeyboardInterrupt:
+            with suppress(Exception):
+                result.cancel()
+            raise
+        except Exception as error:
+            if self._name != "dataflow" or one_line(error):
+                raise
+            last_line = str(error).strip().rpartition("\n")[2]
+            raise KanaforgeError(f"the job failed; see its log: {last_line}") from error
+        finally:
+            if self._name == "dask":
+                result.client.close()
+        if state != PipelineState.DONE:
+            raise KanaforgeError(f"the job ended in the state {state}")
+        return result

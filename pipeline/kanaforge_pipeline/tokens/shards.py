@@ -1,0 +1,51 @@
+"""A token shard: one row of form numbers for each sentence, and its own list of forms beside it.
+
+It holds no global ids, so it stays valid whatever else changes in the corpus.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kanaforge_pipeline.state import Shard
+from kanaforge_pipeline.storage.cached import write_cached
+from kanaforge_pipeline.storage.parquet import read_table
+from kanaforge_pipeline.tokens.forms import Form, Tokenized
+
+
+@dataclass(frozen=True)
+class TokenShard:
+    forms: pa.Table
+    sentences: pa.ListArray
+
+    def form_counts(self, chosen: pa.Array) -> NDArray[np.int64]:
+        tokens = self.sentences.filter(chosen).flatten().to_numpy()
+        return np.bincount(tokens, minlength=len(self.forms))
+
+
+def forms_path(path: str) -> str:
+    return path.removesuffix(".parquet") + ".forms.parquet"
+
+
+def forms_table(forms: list[Form]) -> pa.Table:
+    columns = zip(*forms, strict=True) if forms else [()] * len(Form._fields)
+    return pa.table([pa.array(column, pa.string()) for column in columns], names=Form._fields)
+
+
+def write_shard(path: str, tokenized: Tokenized) -> None:
+    offsets, tokens = (
+        np.fromiter(each, np.int32) for each in (tokenized.offsets, tokenized.tokens)
+    )
+    sentences = pa.ListArray.from_arrays(offsets, tokens)
+    write_cached(forms_path(path), forms_table(tokenized.forms))
+    write_cached(path, pa.table({"tokens": sentences}))
+
+
+def read_shard(path: str) -> TokenShard:
+    return TokenShard(read_table(forms_path(path)), read_table(path)["tokens"].combine_chunks())
+
+
+def read_selection(shard: Shard, column: str) -> pa.Array:
+    return read_table(shard.selection, [column])[column].combine_chunks()

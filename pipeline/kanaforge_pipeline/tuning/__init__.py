@@ -1,1 +1,0 @@
-"""Fits the reranking weights to the `--dev` files."""
