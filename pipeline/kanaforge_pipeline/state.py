@@ -30,7 +30,7 @@ class BuildState:
     cache_files: tuple[str, ...] = ()
     """Every file under `job.cache` that this run has used."""
     dev_scale: dict[str, Any] = field(default_factory=dict)
-    """The scale of each cost part on the `--dev` readings; see `kanaforge.accuracy.tuning.scale`."""
+    """The scale of each cost part on the `--dev` readings; see `accuracy.tuning.scale`."""
     counted_files: tuple[str, ...] = ()
     held_out_files: tuple[str, ...] = ()
     """The files of the `sentences` table, relative to the model's folder."""

@@ -5,12 +5,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 CONTAINER_LIMITS = Path("/sys/fs/cgroup")
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def usable_cores(limits: Path = CONTAINER_LIMITS) -> int:

@@ -7,7 +7,6 @@ from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path
-from typing import TypeVar
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -25,7 +24,6 @@ _MAX_PAGE_BYTES = 1 << 26
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 _log = logging.getLogger(__name__)
-_Result = TypeVar("_Result")
 
 
 class DownloadError(KanaforgeError):
@@ -120,9 +118,7 @@ def _check_complete(response: HTTPResponse) -> None:
         raise _Interrupted(f"the connection closed {response.length:,} bytes early")
 
 
-def _retry[Result](
-    url: str, attempt: Callable[[], _Result], progress: Callable[[], int]
-) -> _Result:
+def _retry[Result](url: str, attempt: Callable[[], Result], progress: Callable[[], int]) -> Result:
     """Gives up after `ATTEMPTS` in a row that got no further."""
     failures, furthest = 0, progress()
     while True:
