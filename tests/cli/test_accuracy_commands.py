@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,7 @@ def test_evaluate_reports_each_file_and_the_total(run):
         "top5": 1,
         "top10": 1,
         "lcs_recall": 0.6,
+        "word_error_rate": 0.4 if find_spec("sudachipy") else None,
     }
     assert [[error["rank"] for error in file["errors"]] for file in report["files"]] == [[2], []]
     assert "40.00%" in run("evaluate train.tsv dentist.tsv --model old").splitlines()[-1]

@@ -1,4 +1,5 @@
 import math
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def test_a_worked_example():
         (2, 1, 1, 7),
         (1, 3, 2, None),
     ]
-    assert summarize(scores) == Accuracy(4, 1 / 4, 5 / 10, 2 / 4, 3 / 4, 7 / 10)
+    assert summarize(scores) == Accuracy(4, 1 / 4, 5 / 10, 2 / 4, 3 / 4, 7 / 10, ANY)
 
 
 def scores_with(errors, lengths):
@@ -56,3 +57,12 @@ def test_the_interval_agrees_with_a_paired_bootstrap():
 
 def test_one_case_gives_no_bounds():
     assert compare(scores_with([1], [2]), scores_with([0], [2])).exact[2:] == (-math.inf, math.inf)
+
+
+def test_word_errors_forgive_another_spelling_but_not_another_word():
+    pytest.importorskip("sudachipy")
+    case = Case("はしをわたってください", ("橋を渡って下さい",))
+    spelling, word = score(case, ["橋を渡ってください"]), score(case, ["箸を渡ってください"])
+    assert (spelling.errors, spelling.word_errors) == (2, 0)
+    assert (word.errors, word.word_errors) == (3, 1)
+    assert summarize([spelling, word]).word_error_rate == 1 / 16

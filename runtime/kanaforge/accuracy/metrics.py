@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from kanaforge.accuracy.cases import Case
+from kanaforge.text.sudachi import sudachi_function
 
 TOP = 10
 """The longest list of candidates that a metric looks at."""
@@ -24,6 +25,8 @@ class Score(NamedTuple):
     """The length of the longest common subsequence."""
     rank: int | None
     """Where the first right candidate stands, from 1."""
+    word_errors: int | None = None
+    """`errors` with other spellings of the same words forgiven; None without Sudachi."""
 
     @property
     def right(self) -> bool:
@@ -40,6 +43,7 @@ class Accuracy:
     top5: float
     top10: float
     lcs_recall: float
+    word_error_rate: float | None
 
 
 def comparable(text: str) -> str:
@@ -57,6 +61,16 @@ def nearest_answer(surface: str, answers: Sequence[str]) -> tuple[int, str]:
     )
 
 
+def count_word_errors(surface: str, answers: Sequence[str], errors: int) -> int | None:
+    """The smaller of `errors` and the edit distance between both sides' standard spellings."""
+    if (standard_spelling := sudachi_function("standard_spelling")) is None:
+        return None
+    if not errors:
+        return 0
+    standard = standard_spelling(surface)
+    return min(errors, *(Levenshtein.distance(standard, standard_spelling(a)) for a in answers))
+
+
 def score(case: Case, candidates: Sequence[str]) -> Score:
     """Score a case's candidates, of which the first is the conversion."""
     answers = [comparable(answer) for answer in case.answers]
@@ -64,11 +78,13 @@ def score(case: Case, candidates: Sequence[str]) -> Score:
     errors, answer = nearest_answer(surface, answers)
     ranks = (rank for rank, each in enumerate(candidates, start=1) if comparable(each) in answers)
     common = LCSseq.similarity(surface, answer)
-    return Score(case, candidates[0], errors, len(answer), common, next(ranks, None))
+    word_errors = count_word_errors(surface, answers, errors)
+    return Score(case, candidates[0], errors, len(answer), common, next(ranks, None), word_errors)
 
 
 def summarize(scores: Sequence[Score]) -> Accuracy:
     characters = sum(each.length for each in scores)
+    word_errors = [each.word_errors for each in scores if each.word_errors is not None]
 
     def hit_rate(top: int) -> float:
         return sum(each.rank is not None and each.rank <= top for each in scores) / len(scores)
@@ -80,4 +96,5 @@ def summarize(scores: Sequence[Score]) -> Accuracy:
         top5=hit_rate(5),
         top10=hit_rate(TOP),
         lcs_recall=sum(each.common for each in scores) / characters,
+        word_error_rate=sum(word_errors) / characters if word_errors else None,
     )

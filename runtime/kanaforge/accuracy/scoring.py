@@ -1,7 +1,6 @@
 """Running a converter over test cases, on all cores."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from kanaforge.accuracy.cases import Case
 from kanaforge.accuracy.metrics import TOP, Score, score
@@ -10,7 +9,6 @@ from kanaforge.converter import Converter
 from kanaforge.presets import DEFAULT_K
 from kanaforge.weights import RerankingWeights
 
-Result = TypeVar("Result")
 Advance = Callable[[int], None]
 
 _BATCH_CASES = 200

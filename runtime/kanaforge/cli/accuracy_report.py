@@ -10,6 +10,15 @@ from kanaforge.cli.output import format_table, printable
 
 Role = Literal["test", "should", "must"]
 
+_RATES = {
+    "exact": "exact",
+    "character error rate": "character_error_rate",
+    "top 5": "top5",
+    "top 10": "top10",
+    "LCS recall": "lcs_recall",
+    "word error rate": "word_error_rate",
+}
+
 
 @dataclass(frozen=True)
 class FileResult:
@@ -65,7 +74,12 @@ def _file_json(result: FileResult, with_errors: bool) -> dict[str, Any]:
 
 
 def _score_json(score: Score) -> dict[str, Any]:
-    return {**score.case._asdict(), "surface": score.surface, "rank": score.rank}
+    return {
+        **score.case._asdict(),
+        "surface": score.surface,
+        "rank": score.rank,
+        "word_errors": score.word_errors,
+    }
 
 
 def _change_json(change: Change) -> dict[str, Any]:
@@ -93,13 +107,15 @@ def _accuracy_table(results: Sequence[FileResult]) -> str:
     groups = [(result.name, result.scores) for result in results]
     if len(results) > 1:
         groups.append(("total", _all_scores(results)))
-    rows = []
-    for name, scores in groups:
-        total = summarize(scores)
-        rates = (total.exact, total.character_error_rate, total.top5, total.top10, total.lcs_recall)
-        rows.append((name, f"{total.cases:,}", *(f"{rate:.2%}" for rate in rates)))
-    header = ("file", "cases", "exact", "character error rate", "top 5", "top 10", "LCS recall")
-    return format_table(header, rows, "<>")
+    totals = [(name, summarize(scores)) for name, scores in groups]
+    columns = {
+        title: field for title, field in _RATES.items() if getattr(totals[0][1], field) is not None
+    }
+    rows = [
+        (name, f"{total.cases:,}", *(f"{getattr(total, each):.2%}" for each in columns.values()))
+        for name, total in totals
+    ]
+    return format_table(("file", "cases", *columns), rows, "<>")
 
 
 def _comparison_table(comparisons: dict[str, Comparison]) -> str:

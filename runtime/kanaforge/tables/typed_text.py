@@ -1,14 +1,10 @@
-"""From what a user types or saves to the words that a model counts.
+"""From what a user types or saves to the words that a model counts."""
 
-Splitting Japanese needs Sudachi, which the runtime does without: the pipeline package offers it
-through entry points.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from kanaforge.tables.counts import NgramCounts
 from kanaforge.text.normalize import normalize
+from kanaforge.text.sudachi import sudachi_function
 from kanaforge.text.word_classes import NUMERAL_POS, vocabulary_word
 from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.words import EOS, escape_reserved
@@ -34,7 +30,7 @@ def typed_phrase(counts: NgramCounts, arguments: Sequence[str]) -> list[str]:
         raise InputError(f"a phrase may have at most {MAX_PHRASE_CHARACTERS:,} characters")
     if counts.tables.manifest.tokenizer == "whitespace" or all(map(counts.vocabulary.ids, words)):
         return words
-    if (split_words := _from_pipeline("split_words")) is None:
+    if (split_words := sudachi_function("split_words")) is None:
         return words
     return [
         part
@@ -51,7 +47,7 @@ def split_text(tokenizer: str, text: str) -> Iterable[list[tuple[str, str]]]:
     """Sentences of (spelling, part of speech), as a build with this tokenizer finds them."""
     if tokenizer == "whitespace":
         return ([(escape_reserved(word), "") for word in line.split()] for line in text.split("\n"))
-    if (split_japanese := _from_pipeline("split_text")) is None:
+    if (split_japanese := sudachi_function("split_text")) is None:
         raise InputError(
             "splitting Japanese text into this model's words needs Sudachi: "
             "pip install 'kanaforge[pipeline]', or leave FILE out to use the held-out sentences"
@@ -62,13 +58,3 @@ def split_text(tokenizer: str, text: str) -> Iterable[list[tuple[str, str]]]:
 
 def _spelling(word: str) -> str:
     return vocabulary_word(word, NUMERAL_POS)[0]
-
-
-def _from_pipeline(name: str) -> Callable[[str], Any] | None:
-    from importlib.metadata import entry_points
-
-    try:
-        function: Callable[[str], Any] = entry_points(group="kanaforge.japanese")[name].load()
-    except KeyError, ImportError:
-        return None
-    return function
