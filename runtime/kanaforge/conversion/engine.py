@@ -1,7 +1,6 @@
 """Converts one stretch of text that is short enough to be searched as a whole."""
 
 import math
-import re
 from collections.abc import Callable
 from functools import partial
 from operator import itemgetter
@@ -11,20 +10,17 @@ from kanaforge.conversion.alignment import aligned_words
 from kanaforge.conversion.decoders import Decoders, Vector
 from kanaforge.conversion.segments.candidates import CandidateFinder
 from kanaforge.conversion.tokens import unpack_tokens
-from kanaforge.decoder.query import OwnWord, Query, Search
+from kanaforge.decoder.query import Query, Search
 from kanaforge.index.format import Index
 from kanaforge.input.layout import Layout, lay_out
-from kanaforge.input.own_words import OwnWords
+from kanaforge.input.queries import QueryMaker
 from kanaforge.input.request import Request
 from kanaforge.paths import KBestPath, Segment, Token
-from kanaforge.text.kana import HIRAGANA, KANJI, KATAKANA
 from kanaforge.user_words.contest import Contest
 from kanaforge.user_words.dictionaries.entry import Entry
 from kanaforge.user_words.store import UserWords
 
 _EXHAUSTIVE = Search(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
-_OKURIGANA = re.compile(f"[{KANJI}{KATAKANA}][{HIRAGANA}]")
-_QUERY_DEFAULTS = tuple(Query("", ""))[3:]
 _rerank_cost = itemgetter(2)
 _ROUNDS = 6
 """Searches in which the user's words may take their places. The second nearly always settles it."""
@@ -35,7 +31,7 @@ class Engine:
         self.search = search
         self.class_pos: list[str] = index.settings["class_pos"]
         self.decoders = Decoders(index)
-        self.own_words = OwnWords(index)
+        self.queries = QueryMaker(index, self.decoders.words)
         self.user_words = UserWords(self.class_pos, self.decoders.homophones)
         self._reopen = reopen
 
@@ -44,7 +40,7 @@ class Engine:
 
     def plain_surface(self, reading: str, weights: Vector) -> str:
         """The same as `best_surface`, by a shorter way, for a reading that `is_plain`."""
-        query = self._plain_query(reading)
+        query = self.queries.plain(reading)
         if self.user_words.is_used and (matches := self.user_words.find(reading, 0, len(reading))):
             return self._settle(Contest(query, matches), weights)
         return self.decoders.best_surface(query, self.search, weights)
@@ -52,12 +48,12 @@ class Engine:
     def plain_surfaces(self, readings: list[str], weights: Vector) -> list[str]:
         if self.user_words.is_used:
             return [self.plain_surface(reading, weights) for reading in readings]
-        queries = list(map(self._plain_query, readings))
+        queries = list(map(self.queries.plain, readings))
         return self.decoders.best_surfaces(queries, self.search, weights)
 
     def best_surface(self, request: Request, weights: Vector) -> str:
         layout = lay_out(request)
-        query = self._query(layout)
+        query = self.queries.laid_out(layout)
         if contest := self._contest(layout, query):
             return self._settle(contest, weights)
         return self.decoders.best_surface(query, self.search, weights)
@@ -88,7 +84,7 @@ class Engine:
         return self._wrap(found, request, layout, weights)[0] if found else None
 
     def _settled_query(self, layout: Layout, weights: Vector) -> tuple[Query, Contest | None]:
-        query = self._query(layout)
+        query = self.queries.laid_out(layout)
         if contest := self._contest(layout, query):
             self._settle(contest, weights)
             query = contest.query()
@@ -99,35 +95,6 @@ class Engine:
             path
             for path in found
             if not contest.suppressed(self._query_tokens(query, path[0], path[-1]))
-        ]
-
-    def _plain_query(self, reading: str) -> Query:
-        words = self.own_words.spelled(reading, 0, len(reading))
-        return tuple.__new__(Query, (reading, reading, words, *_QUERY_DEFAULTS))
-
-    def _query(self, layout: Layout) -> Query:
-        text, lookup = layout.text, layout.lookup
-        words: list[OwnWord] = []
-        start = 0
-        for end in (*layout.boundaries, len(text)):
-            if start < end:
-                words += self.own_words.typed(text, lookup, start, end)
-            start = end
-        for start, end in layout.open_stretches:
-            words += self.own_words.spelled(lookup, start, end)
-            if _OKURIGANA.search(lookup, start, end):
-                words += self._already_converted(layout, start, end)
-        return Query(text, lookup, words, layout.written, layout.boundaries, layout.context)
-
-    def _already_converted(self, layout: Layout, start: int, end: int) -> list[OwnWord]:
-        """Words such as 食べる, whose hiragana would otherwise be converted on its own."""
-        as_written = Query(
-            layout.text[start:end], layout.lookup[start:end], (), b"\1" * (end - start)
-        )
-        return [
-            word._replace(start=start + word.start, end=start + word.end)
-            for word in self.decoders.words(as_written)
-            if _OKURIGANA.search(word.surface)
         ]
 
     def _contest(self, layout: Layout, query: Query) -> Contest | None:
