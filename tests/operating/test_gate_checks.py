@@ -2,7 +2,7 @@ import pytest
 
 from kanaforge.accuracy.cases import Case
 from kanaforge.accuracy.metrics import score
-from kanaforge_pipeline.release.publishing.gate import Measures, check
+from kanaforge_pipeline.release.gate.checks import Measures, check
 from kanaforge_pipeline.settings import GateSettings
 
 

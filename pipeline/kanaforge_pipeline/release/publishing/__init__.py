@@ -1,1 +1,1 @@
-"""The gate, and the output folder: its versions, the current one, and the runs that made them."""
+"""The output folder: its versions, the current one, and the runs that made them."""

@@ -1,163 +1,19 @@
-"""The last stage: the gate, then publishing. It is part of the graph, as a job that a template
-launches has no driver to wait for it.
+"""Connects the gate and publishing to the graph."""
 
-Reads the finished model in `job.folder`, and the current one. Leaves the new one in `versions/`
-or `rejected/`, writes the run's summary, and fails the job on a rejection.
-"""
-
-import logging
-import shlex
 from collections.abc import Callable
-from dataclasses import asdict
-from functools import partial
 from typing import Any
 
-from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.release.publishing import cache_use, gate, measuring, workspace
-from kanaforge_pipeline.release.publishing.output import REJECTED, Output
-from kanaforge_pipeline.release.publishing.publication import PUBLICATION, Publication
-from kanaforge_pipeline.release.publishing.summary import Status, Summary, remove_old_summaries
-from kanaforge_pipeline.runners.failures import one_line
+from kanaforge_pipeline.release.gate.measuring import judge
+from kanaforge_pipeline.release.publishing.publish import publish
 from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.storage import files
-from kanaforge_schemas import layout
-from kanaforge_schemas.errors import KanaforgeError, ModelError
-from kanaforge_schemas.layout import VERSIONS
-from kanaforge_schemas.manifest import Manifest
-
-_log = logging.getLogger(__name__)
-_log.setLevel(logging.INFO)
 
 
 def plan(state: BuildState) -> list[Callable[[], Any]]:
-    """Both models convert today's test sets, so that a changed test set is no change in score."""
-    job = state.job
-    if job.replaces is None:
-        return [partial(measuring.score_test_sets, job.folder, job.settings.must)]
-    test_sets = list(dict.fromkeys([*job.settings.must, *job.settings.dev]))
-    tasks: list[Callable[[], Any]] = [partial(measuring.score_test_sets, job.folder, test_sets)]
-    if test_sets:
-        tasks.append(partial(measuring.score_unless_damaged, _current_folder(job), test_sets))
-    return tasks
+    return []
 
 
-def collect(state: BuildState, scored: list[Any]) -> BuildState:
-    job, output = state.job, Output(state.job.settings.output)
-    with output.locked():
-        summary = Summary.read(output, job.version)
-        if summary is None or summary.status == "running":  # else this step is being repeated
-            summary = _publish(state, _checks(state, *scored), output)
-            _tidy_up(state, summary, output)
-    if summary.status not in ("published", "superseded"):
-        raise KanaforgeError(summary.message)
+def collect(state: BuildState, results: list[Any]) -> BuildState:
+    job, manifest = state.job, state.manifest
+    verdict = judge(job, state.written, manifest["weights"], manifest["accounting"])
+    publish(job, verdict, state.cache_files, manifest.get("seconds", {}))
     return state
-
-
-def rejection_message(output: Output, publication: Publication) -> str:
-    accept = shlex.join(["kanaforge-pipeline", "accept", "--output", output.folder])
-    return (
-        f"the gate rejected the new model: {'; '.join(publication.objections)}. The current one "
-        f"stays, and the new one is in {output.path(REJECTED, publication.version)}. If the change "
-        f"is intended, run `{accept}`, or build with --no-gate"
-    )
-
-
-def _checks(state: BuildState, new_scores: Any, current_scores: Any = None) -> list[gate.Check]:
-    job = state.job
-    for path in job.settings.must:
-        if wrong := sum(not each.right for each in new_scores[path]):
-            _log.warning("the new model gets %d of the must cases in %s wrong", wrong, path)
-    if job.replaces is None:
-        return []
-    if isinstance(current_scores, str):
-        _log.warning("the gate cannot compare accuracy with the current model: %s", current_scores)
-        current_scores = {}
-    return gate.check(
-        measuring.measures(_current_folder(job), job.settings, current_scores or {}),
-        measuring.measures(job.folder, job.settings, new_scores),
-        job.settings.gate,
-    )
-
-
-def _publish(state: BuildState, checks: list[gate.Check], output: Output) -> Summary:
-    job = state.job
-    objections = [each.objection for each in checks if each.objection]
-    shelf = REJECTED if objections and job.settings.gate.enabled else VERSIONS
-    folder = output.path(shelf, job.version)
-    manifest = files.join(folder, layout.MANIFEST)
-    if not files.exists(manifest):
-        _seal(state, objections)
-        output.shelve(job.folder, shelf, job.version)
-    publication = Publication.read(folder)
-    if publication is None:
-        raise ModelError(f"{files.join(folder, PUBLICATION)} is missing or damaged")
-    current = output.current()
-    status: Status
-    if shelf == REJECTED:
-        status, message = "rejected", rejection_message(output, publication)
-    elif current and current != job.replaces and current > job.version:
-        status = "superseded"
-        message = f"built {folder}, but a later build has published {current}, which stays current"
-    else:
-        for objection in objections:
-            _log.warning("published with the gate off, although %s", objection)
-        try:
-            output.make_current(publication)
-        except OSError:
-            if output.current() != job.version:  # or a rollback could later land on it
-                output.remove(VERSIONS, publication)
-            raise
-        status, message, current = "published", f"published {folder}", job.version
-    return Summary(
-        job.version,
-        status,
-        message,
-        current,
-        stage_seconds=state.manifest.get("seconds", {}),
-        rows=Manifest.from_json(files.read_bytes(manifest), manifest).rows,
-        checks=[asdict(each) for each in checks],
-    ).timed()
-
-
-def _seal(state: BuildState, objections: list[str]) -> None:
-    """Make sure that all the stages' files are there, and record them."""
-    job = state.job
-    sizes = files.list_files(job.folder)
-    sizes.pop(PUBLICATION, None)
-    drafts = [path for path in sizes if path.endswith(files.DRAFT_SUFFIX)]  # of a killed worker
-    files.delete(job.folder, drafts)
-    sizes = {path: size for path, size in sorted(sizes.items()) if path not in drafts}
-    lost = [each.path for each in state.written if sizes.get(each.path) != each.size]
-    if lost or layout.MANIFEST not in sizes:
-        path = files.join(job.folder, lost[0] if lost else layout.MANIFEST)
-        raise ModelError(f"{path} was lost or changed during the build")
-    files.flush_to_disk(job.folder, sizes)
-    Publication(
-        job.version,
-        job.fingerprint,
-        job.replaces,
-        asdict(job.settings.gate),
-        objections,
-        sizes,
-    ).write(job.folder)
-
-
-def _tidy_up(state: BuildState, summary: Summary, output: Output) -> None:
-    """The outcome stands by now, so a failure here is only a warning."""
-    job, settings = state.job, state.job.settings
-    steps = [
-        partial(summary.save, output),
-        partial(workspace.clear, output, job.version),
-        partial(output.remove_old, settings.keep_versions, job.version),
-        partial(remove_old_summaries, output),
-        partial(cache_use.finish, job, state.cache_files),
-    ]
-    for step in steps:
-        try:
-            step()
-        except (OSError, KanaforgeError) as error:
-            _log.warning("could not tidy up: %s", one_line(error))
-
-
-def _current_folder(job: Job) -> str:
-    return files.join(job.settings.output, VERSIONS, str(job.replaces))

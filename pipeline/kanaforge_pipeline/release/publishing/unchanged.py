@@ -18,7 +18,7 @@ from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.manifest.stage import library_versions
 from kanaforge_pipeline.release.publishing.output import REJECTED, Output
 from kanaforge_pipeline.release.publishing.publication import Publication
-from kanaforge_pipeline.release.publishing.stage import rejection_message
+from kanaforge_pipeline.release.publishing.publish import rejection_message
 from kanaforge_pipeline.release.publishing.summary import Summary
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files

@@ -36,6 +36,11 @@ class Check:
     objection: str | None
 
 
+@dataclass(frozen=True)
+class Verdict:
+    checks: Sequence[Check] = ()
+
+
 def check(current: Measures, new: Measures, margins: GateSettings) -> list[Check]:
     return [
         *(_must(name, scores, new.must[name]) for name, scores in current.must.items()),

@@ -1,0 +1,1 @@
+"""The gate: compares a new model with the current one, on the same text."""
