@@ -5,6 +5,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 ROOTS = ["runtime", "pipeline"]
 DIRECTIVES = {
@@ -17,6 +18,23 @@ DIRECTIVES = {
     "wraparound": False,
 }
 
+
+class TranslateAndCompile(build_ext):
+    """Runs Cython only when building, so that pip can read the requirements without waiting."""
+
+    def run(self) -> None:
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/cython",
+            include_path=ROOTS,
+            compiler_directives=DIRECTIVES,
+        )
+        sources = {extension.name: extension.sources for extension in translated}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+        super().run()
+
+
 extensions = [
     Extension(
         ".".join(types.with_suffix("").parts[1:]),
@@ -28,8 +46,7 @@ extensions = [
     if types.with_suffix(".py").exists()
 ]
 setup(
-    ext_modules=cythonize(
-        extensions, build_dir="build/cython", include_path=ROOTS, compiler_directives=DIRECTIVES
-    ),
+    ext_modules=extensions,
+    cmdclass={"build_ext": TranslateAndCompile},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

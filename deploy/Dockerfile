@@ -1,8 +1,9 @@
 # One image for Dataflow's workers and for the Flex Template's launcher.
 # From the repository's root: docker build -f deploy/Dockerfile -t IMAGE .
+# Only the launcher's program is taken from this image, so its Python version does not matter.
 FROM gcr.io/dataflow-templates-base/python311-template-launcher-base AS launcher
 
-FROM apache/beam_python3.11_sdk:2.79.0
+FROM apache/beam_python3.14_sdk:2.79.0
 COPY --from=launcher /opt/google/dataflow/python_template_launcher /opt/google/dataflow/python_template_launcher
 
 COPY pyproject.toml setup.py README.md LICENSE /tmp/kanaforge/

@@ -17,7 +17,7 @@ beam:
   project: my-project
   region: asia-northeast1
   temp_location: gs://my-bucket/kanaforge/tmp
-  sdk_container_image: asia-northeast1-docker.pkg.dev/my-project/images/kanaforge:0.1.0
+  sdk_container_image: asia-northeast1-docker.pkg.dev/my-project/images/kanaforge:0.2.0
   machine_type: n2-highmem-8
   disk_size_gb: 100
   # An element is a task of many seconds, which autoscaling takes for very little work.

@@ -1,5 +1,6 @@
 import fcntl
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,11 @@ import pytest
 
 # Google's libraries would otherwise probe for a metadata server.
 os.environ.setdefault("NO_GCE_CHECK", "true")
+# A shell starts a background job with SIGINT ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+PIPELINE_PYTHON = os.environ.get("PIPELINE_PYTHON", sys.executable)
+"""Builds the models, so that the runtime can be tested on a Python that Beam does not run on."""
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +34,7 @@ def build(tmp_path_factory, run_folder):
 
     def run(*arguments, output=None):
         output = output or tmp_path_factory.mktemp("model")
-        command = [sys.executable, "-m", "kanaforge_pipeline", "build", "--output", output]
+        command = [PIPELINE_PYTHON, "-m", "kanaforge_pipeline", "build", "--output", output]
         command += ["--cache", run_folder / "cache", *arguments]
         done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
         assert done.returncode == 0, done.stderr

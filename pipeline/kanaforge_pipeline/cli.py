@@ -38,6 +38,8 @@ def _run(argv: Sequence[str] | None) -> int | None:
     arguments, others = parser.parse_known_args(argv)
     if others and arguments.run is not _build:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
+    if sys.version_info >= (3, 15):
+        raise KanaforgeError("the pipeline needs Python 3.14: Beam has no build for a later one")
     if missing := [name for name in _PIPELINE_EXTRA if find_spec(name) is None]:
         raise KanaforgeError(f"{missing[0]} is missing: pip install 'kanaforge[pipeline]'")
     arguments.beam_flags = others

@@ -78,6 +78,7 @@ with beam.Pipeline(FnApiRunner()) as pipeline:
     readings = pipeline | beam.Create(["\\u306a\\u3064\\u306f\\u3042\\u3064\\u3044"])
     readings | beam.ParDo(Convert(Converter.load(sys.argv[1])))
 """
+    pytest.importorskip("apache_beam")
     output = subprocess.check_output([sys.executable, "-c", program, sample_model], text=True)
     assert output.strip() == ascii("夏は暑い")
 
