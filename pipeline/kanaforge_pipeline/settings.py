@@ -79,6 +79,17 @@ class BuildSettings:
         return (*self.dev, *self.must, *self.dictionaries)
 
     @property
+    def written_paths(self) -> list[str]:
+        """What builds write, which no source's folder or glob may match."""
+        # By name too, for a source that lies in the output folder or the cache.
+        in_output = ("", "current.json", "versions", "rejected", "building", "runs")
+        in_cache = ("", "sentences", "tokens", "used", "builds") if self.cache else ()
+        return [
+            *(f"{self.output}/{name}" for name in in_output),
+            *(f"{self.cache}/{name}" for name in in_cache),
+        ]
+
+    @property
     def paths(self) -> list[str]:
         """Every path that the workers must reach."""
         named = [self.output, self.cache, *(each.path for each in self.sources), *self.read_files]

@@ -19,7 +19,7 @@ def checked_inputs(settings: BuildSettings) -> list[InputFile]:
         parse_cases(files.read_users_file(path), path)
     for path in settings.dictionaries:
         parse_dictionary(files.read_users_file(path), path)
-    return list_inputs(settings.sources)
+    return list_inputs(settings.sources, settings.written_paths)
 
 
 def current_version(output: Output) -> str | None:

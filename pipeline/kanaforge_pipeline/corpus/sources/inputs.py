@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import starmap
@@ -48,11 +48,14 @@ class Listing:
     """Files that lie among them and are not text of the source, such as indexes."""
 
 
-def list_inputs(sources: Sequence[Source]) -> list[InputFile]:
-    """The files to read, in a fixed order. A file that one source names twice comes once."""
+def list_inputs(sources: Sequence[Source], skipped: Sequence[str] = ()) -> list[InputFile]:
+    """The files to read, in a fixed order. A file that one source names twice comes once.
+
+    No folder or glob matches the paths in `skipped`, or anything below them.
+    """
     found: dict[tuple[str, str], tuple[Source, str, int]] = {}
     for source in sources:
-        for path, size in list_source(source).sizes.items():
+        for path, size in list_source(source, skipped).sizes.items():
             identity = os.path.realpath(path) if files.is_local(path) else path
             found.setdefault((source.name, identity), (source, path, size))
     if all(files.is_local(source.path) for source in sources):
@@ -67,10 +70,10 @@ def check_unchanged(file: InputFile) -> None:
         raise InputError(f"{file.path}: changed while it was being read; build again")
 
 
-def list_source(source: Source) -> Listing:
+def list_source(source: Source, skipped: Sequence[str] = ()) -> Listing:
     try:
         find = _local_files if files.is_local(source.path) else _remote_files
-        found = dict(sorted(find(source.path)))
+        found = dict(sorted(find(source.path, _lies_in(skipped, source.path))))
     except OSError as error:
         raise unreadable(error.filename or source.path, error) from error
     if source.path in found:
@@ -114,14 +117,30 @@ def _modified(path: str) -> int:
     return os.stat(path).st_mtime_ns if files.is_local(path) else 0
 
 
-def _local_files(pattern: str) -> Iterator[tuple[str, int]]:
+def _lies_in(skipped: Sequence[str], pattern: str) -> Callable[[str], bool]:
+    """A source that is named by a path within a skipped folder is meant, and is read."""
+
+    def as_folder(path: str) -> str:
+        return files.join(os.path.realpath(path) if files.is_local(path) else path, "")
+
+    is_glob = _WILDCARD.search(pattern) and not os.path.exists(pattern)
+    root = as_folder(os.path.dirname(_WILDCARD.split(pattern)[0]) if is_glob else pattern)
+    folders = tuple(each for each in map(as_folder, skipped) if not root.startswith(each))
+    return lambda path: bool(folders) and as_folder(path).startswith(folders)
+
+
+def _local_files(pattern: str, is_skipped: Callable[[str], bool]) -> Iterator[tuple[str, int]]:
     matches = [pattern] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)
     visited: set[str] = set()
     for match in sorted(matches):
-        yield from _walk(match, visited)
+        yield from _walk(match, visited, is_skipped)
 
 
-def _walk(path: str, visited: set[str]) -> Iterator[tuple[str, int]]:
+def _walk(
+    path: str, visited: set[str], is_skipped: Callable[[str], bool]
+) -> Iterator[tuple[str, int]]:
+    if is_skipped(path):
+        return
     if not os.path.isdir(path):
         size = os.path.getsize(path)
         if not os.path.isfile(path):
@@ -133,11 +152,13 @@ def _walk(path: str, visited: set[str]) -> Iterator[tuple[str, int]]:
         visited.add(folder)
         for name in sorted(os.listdir(path)):
             if not is_hidden(name):
-                yield from _walk(os.path.join(path, name), visited)
+                yield from _walk(os.path.join(path, name), visited, is_skipped)
 
 
-def _remote_files(pattern: str) -> Iterator[tuple[str, int]]:
+def _remote_files(pattern: str, is_skipped: Callable[[str], bool]) -> Iterator[tuple[str, int]]:
     root = _WILDCARD.split(pattern)[0].rpartition("/")[0]
     for path, size in files.match_objects([pattern, files.join(pattern, "**")]).items():
-        if not path.endswith("/") and (path == pattern or not is_hidden(path[len(root) :])):
+        if path.endswith("/") or is_skipped(path):
+            continue
+        if path == pattern or not is_hidden(path[len(root) :]):
             yield path, size

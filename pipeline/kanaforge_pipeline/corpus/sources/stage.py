@@ -31,7 +31,7 @@ class ReadPiece:
 
 def plan(state: BuildState) -> list[Callable[[], ReadPiece]]:
     settings, cache = state.job.settings, SentenceCache(state.job.cache)
-    pieces = enumerate(divide(list_inputs(settings.sources)))
+    pieces = enumerate(divide(list_inputs(settings.sources, settings.written_paths)))
     return [
         partial(read_piece, number, piece, settings.tokenizer, cache)
         for number, piece in sorted(pieces, key=lambda pair: -pair[1].size)
@@ -88,7 +88,9 @@ def _account(state: BuildState, name: str, results: list[ReadPiece]) -> dict[str
     tally = sum((Counter(result.entry.tally) for result in own), Counter())
     tally["files.kept"] = sum(span.start == 0 for result in own for span in result.piece.spans)
     tally["files.not_text"] = sum(
-        list_source(source).skipped for source in state.job.settings.sources if source.name == name
+        list_source(source, state.job.settings.written_paths).skipped
+        for source in state.job.settings.sources
+        if source.name == name
     )
     pieces = {"read": len(own), "from_cache": sum(result.was_cached for result in own)}
     return account_of(tally) | {"pieces": pieces}
