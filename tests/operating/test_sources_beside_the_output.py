@@ -25,6 +25,7 @@ def listed(place, pattern, output, cache):
     ids=["output", "cache", "source in the output", "named on purpose"],
 )
 def test_what_a_build_writes_is_no_source(place, pattern, output, written, expected):
+    place = place.removesuffix("[1]")  # which a glob would take for a pattern
     for path in ("models/b.txt", written):
         files.write_bytes(f"{place}/{path}", b"text")
     assert listed(place, pattern, output, "cache") == expected
