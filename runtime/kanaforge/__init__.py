@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kanaforge.converter import Converter
-    from kanaforge.paths import KBestPath, Segment, Token
+    from kanaforge.paths import Candidate, KBestPath, Segment, Token
     from kanaforge.tables.counts import NgramCounts, UnseenHistoryError
     from kanaforge.weights import RerankingWeights
     from kanaforge_schemas.errors import InputError, KanaforgeError, ModelError
 
 # Each is imported on first use, so that a command does not pay for what it does not run.
 _MODULES = {
+    "Candidate": "kanaforge.paths",
     "Converter": "kanaforge.converter",
     "InputError": "kanaforge_schemas.errors",
     "KBestPath": "kanaforge.paths",
@@ -25,6 +26,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "Candidate",
     "Converter",
     "InputError",
     "KBestPath",

@@ -1,9 +1,13 @@
 """What a conversion returns. Costs are in nats; lower is better."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, overload
+
+PAGE = 9
+"""Candidates that a window shows at once."""
 
 
 class Token(NamedTuple):
@@ -24,6 +28,62 @@ class Token(NamedTuple):
     """The longest n-gram that the model has for this word here; 1 means that it fell back."""
 
 
+class Candidate(NamedTuple):
+    """One way to write a reading, as a candidate window lists it."""
+
+    surface: str
+    reading: str
+    """In hiragana."""
+    kind: str
+    """Where it comes from, such as "word", "user", "learnt", "hiragana" or "compound"."""
+    cost: float
+    """Comparable within one list only."""
+
+
+class Candidates(Sequence[Candidate]):
+    """A list that is worked out only as far as it is read: most people stop at the first page."""
+
+    def __init__(self, find: Callable[[int], list[Candidate]]) -> None:
+        """`find(n)` gives at least the first n, or all if there are fewer."""
+        self._find = find
+        self._found: list[Candidate] = []
+        self._is_whole = False
+
+    @overload
+    def __getitem__(self, place: int) -> Candidate: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Candidate]: ...
+    def __getitem__(self, place: int | slice) -> Candidate | list[Candidate]:
+        if not isinstance(place, slice):
+            return self._at_least(place + 1 if place >= 0 else sys.maxsize)[place]
+        counts_from_start = min(place.start or 0, place.stop or -1, place.step or 1) >= 0
+        return self._at_least(place.stop if counts_from_start else sys.maxsize)[place]
+
+    def __iter__(self) -> Iterator[Candidate]:
+        first_page = self[:PAGE]
+        yield from first_page
+        yield from self[len(first_page) :]
+
+    def __len__(self) -> int:
+        return len(self[:])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | Candidates) and self[:] == other[:]
+
+    def __repr__(self) -> str:
+        return repr(self[:])
+
+    def _at_least(self, count: int) -> list[Candidate]:
+        if count > len(self._found) and not self._is_whole:
+            wanted = PAGE if count <= PAGE else sys.maxsize
+            # What has been read keeps its place, even if a word was added or learnt since.
+            shown = {each.surface for each in self._found}
+            more = [each for each in self._find(wanted) if each.surface not in shown]
+            self._found = self._found + more
+            self._is_whole = len(self._found) < wanted
+        return self._found
+
+
 @dataclass
 class Segment(Sequence[str]):
     """A content word with its particles and endings. As a sequence, it is its candidates."""
@@ -34,25 +94,27 @@ class Segment(Sequence[str]):
     """The characters from `start` to `end` of what was converted, as they were given."""
     surface: str
     """The chosen candidate, which is also `segment[0]`."""
-    _find_candidates: Callable[[], list[str]] = field(repr=False, compare=False)
+    details: Sequence[Candidate] = field(repr=False, compare=False)
+    """A `Candidate` for each string of the segment."""
 
-    @cached_property
+    @property
     def candidates(self) -> list[str]:
-        """The chosen one, its homophones as the context ranks them, kana, and a number's forms."""
-        return self._find_candidates()
+        return self[:]
 
     @overload
     def __getitem__(self, place: int) -> str: ...
     @overload
     def __getitem__(self, place: slice) -> list[str]: ...
     def __getitem__(self, place: int | slice) -> str | list[str]:
-        return self.surface if place == 0 else self.candidates[place]
+        if isinstance(place, slice):
+            return [each.surface for each in self.details[place]]
+        return self.surface if place == 0 else self.details[place].surface
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.candidates)
+        return (each.surface for each in self.details)
 
     def __len__(self) -> int:
-        return len(self.candidates)
+        return len(self.details)
 
     def __bool__(self) -> bool:
         return True

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kanaforge import InputError
+from kanaforge import Candidate, InputError
 from kanaforge.conversion.segments.candidates import CandidateFinder
 from kanaforge.conversion.segments.number_forms import number_forms
 
@@ -47,7 +47,8 @@ def test_rare_homophones_can_be_reached(converter):
 
 def test_candidates_wait_until_they_are_asked_for(converter, monkeypatch):
     asked = []
-    monkeypatch.setattr(CandidateFinder, "candidates", lambda *given: asked.append(given) or ["x"])
+    found = [Candidate("x", "なつは", "word", 0.0)]
+    monkeypatch.setattr(CandidateFinder, "candidates", lambda *given: asked.append(given) or found)
     first, second = first_segments(converter, "なつはあつい")
     assert (first[0], second[0], bool(first), asked) == ("夏は", "暑い", True, [])
     assert (list(first), len(first), len(asked)) == (["x"], 1, 1)

@@ -12,7 +12,7 @@ from kanaforge.conversion.segments.number_forms import number_forms
 from kanaforge.decoder.query import Search
 from kanaforge.input.request import CONTEXT_CHARACTERS, Request
 from kanaforge.input.typed_text import compose_kana
-from kanaforge.paths import Segment, Token
+from kanaforge.paths import Candidate, Candidates, Segment, Token
 from kanaforge.text.kana import to_hiragana, to_katakana
 from kanaforge.text.word_classes import NUMERAL_POS
 
@@ -49,12 +49,14 @@ class CandidateFinder:
         segments, before = [], self._request.context
         for words, following in zip(groups, [*groups[1:], []], strict=False):
             start, end, surface = words[0].start, words[-1].end, _surface(words)
-            find = partial(self.candidates, words, before, following)
+            find = Candidates(partial(self.candidates, words, before, following))
             segments.append(Segment(start, end, self._request.reading[start:end], surface, find))
             before = (before + surface)[-CONTEXT_CHARACTERS:]
         return segments
 
-    def candidates(self, chosen: Words, before: str, following: Words) -> list[str]:
+    def candidates(
+        self, chosen: Words, before: str, following: Words, count: int
+    ) -> list[Candidate]:
         """The chosen one, its homophones, hiragana, katakana, and the forms of a number."""
         start, end = chosen[0].start, chosen[-1].end
         ranked = self._rank(start, end, before, following)
@@ -70,7 +72,9 @@ class CandidateFinder:
         suppressed = self._engine.user_words.suppressed(hiragana)
         others = [*likely, *rare, *plain, *_other_number_forms([chosen, *ranked])]
         allowed = [each for each in others if each not in suppressed]
-        return list(dict.fromkeys([_surface(chosen), *allowed]))
+        kinds = dict(zip(plain, ("hiragana", "katakana"), strict=True))
+        surfaces = dict.fromkeys([_surface(chosen), *allowed])
+        return [Candidate(each, hiragana, kinds.get(each, "word"), 0.0) for each in surfaces]
 
     def _rank(self, start: int, end: int, before: str, following: Words) -> list[Words]:
         """The best ways to write a stretch between its neighbours that add no segment."""
