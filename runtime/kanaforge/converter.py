@@ -18,7 +18,12 @@ from kanaforge.input.scanning import is_plain
 from kanaforge.model.loading import load_index, read_weights, reload_index
 from kanaforge.paths import KBestPath
 from kanaforge.presets import DEFAULT_K, DEFAULT_SEARCH, FAST_SEARCH
-from kanaforge.user_words.dictionaries.entry import MAX_WORD_CHARACTERS, Entry, normal_reading
+from kanaforge.user_words.dictionaries.entry import (
+    MAX_WORD_CHARACTERS,
+    DictionaryEntry,
+    Role,
+    normal_reading,
+)
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.layout import find_version
@@ -177,7 +182,7 @@ class Converter:
 
     def suppress_word(self, reading: str, surface: str) -> None:
         """From now on, never write `surface` for `reading`."""
-        self._engine.user_words.put_first(_entry(reading, surface)._replace(suppress=True))
+        self._engine.user_words.put_first(_entry(reading, surface)._replace(role=Role.SUPPRESSED))
 
     def remove_word(self, reading: str, surface: str, pos: str = "") -> None:
         """Undo `add_word` or `suppress_word`, or drop an entry that a dictionary brought."""
@@ -194,13 +199,13 @@ def _search_for(k: int, preset: Search) -> Search:
     return Search(k, max(k, preset.beam), preset.margin + wider, preset.slack + wider)
 
 
-def _entry(reading: str, surface: str, pos: str = "") -> Entry:
+def _entry(reading: str, surface: str, pos: str = "") -> DictionaryEntry:
     for name, text in (("reading", reading), ("surface", surface)):
         if not isinstance(text, str) or not 0 < len(text) <= MAX_WORD_CHARACTERS:
             raise InputError(
                 f"a word's {name} must be a str of 1 to {MAX_WORD_CHARACTERS} characters"
             )
     try:
-        return Entry(str(normal_reading(reading)), str(surface), pos)
+        return DictionaryEntry(str(normal_reading(reading)), str(surface), pos)
     except ValueError as error:
         raise InputError(str(error)) from error

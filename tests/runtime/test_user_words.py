@@ -118,7 +118,7 @@ def test_files_of_both_kinds(sample_model, tmp_path, capsys):
 
 def test_a_bad_line_or_word_is_named_and_nothing_is_added(own_converter, tmp_path):
     file = tmp_path / "words.txt"
-    file.write_text("なつ\t奈津\t名\nbroken\n", "utf-8")
+    file.write_text("なつ\t奈津\t名\nbroken\nbroken\n", "utf-8")
     with pytest.raises(InputError, match=r"words\.txt, line 2"):
         own_converter.add_dictionary(file)
     with pytest.raises(InputError, match="swapped"):

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kanaforge.text.kana import KANJI, READING
-from kanaforge.user_words.dictionaries.entry import PLAIN_READING, Entry
+from kanaforge.user_words.dictionaries.entry import PLAIN_READING, DictionaryEntry, Role
 from kanaforge.user_words.dictionaries.skk import OKURI_POS
 from kanaforge_pipeline.lexicon.dictionary import WORD, matches
 from kanaforge_pipeline.lexicon.rows import KEY, Origin, as_nouns, joined, rows
@@ -17,7 +17,7 @@ MAX_LENGTH = 100
 
 
 def gather_candidates(
-    dictionary: pa.Table, heard: pa.Table, glosses: pa.Table, extra: Sequence[Entry]
+    dictionary: pa.Table, heard: pa.Table, glosses: pa.Table, extra: Sequence[DictionaryEntry]
 ) -> pa.Table:
     """Sorted by `KEY`, with `lemma`, `standard`, `origin` and `heard`: the corpus's count."""
     is_word = matches(heard["surface"], WORD)
@@ -59,9 +59,9 @@ def _new_glosses(known: pa.Table, glosses: pa.Table) -> pa.Table:
     return rows(as_nouns(new["reading"], new["surface"]), Origin.GLOSS)
 
 
-def _extra(known: pa.Table, extra: Sequence[Entry]) -> pa.Table:
+def _extra(known: pa.Table, extra: Sequence[DictionaryEntry]) -> pa.Table:
     """A word that is known keeps its parts of speech, and with them its n-grams."""
-    usable = [e for e in extra if not e.suppress and PLAIN_READING.fullmatch(e.reading)]
+    usable = [e for e in extra if e.role is Role.WORD and PLAIN_READING.fullmatch(e.reading)]
     words = _as_table([entry for entry in usable if entry.pos != OKURI_POS])
     known = known.filter(pc.is_in(known["surface"], words["surface"].combine_chunks()))
     tags = known.select(["surface", "pos", "lemma"])
@@ -75,7 +75,7 @@ def _extra(known: pa.Table, extra: Sequence[Entry]) -> pa.Table:
     )
 
 
-def _as_table(entries: Sequence[Entry]) -> pa.Table:
+def _as_table(entries: Sequence[DictionaryEntry]) -> pa.Table:
     return as_nouns(
         pa.array([entry.reading for entry in entries], pa.string()),
         pa.array([entry.surface for entry in entries], pa.string()),

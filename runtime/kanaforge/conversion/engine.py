@@ -17,7 +17,7 @@ from kanaforge.input.queries import QueryMaker
 from kanaforge.input.request import Request
 from kanaforge.paths import KBestPath, Segment, Token
 from kanaforge.user_words.contest import Contest
-from kanaforge.user_words.dictionaries.entry import Entry
+from kanaforge.user_words.dictionaries.entry import DictionaryEntry
 from kanaforge.user_words.store import UserWords
 
 _EXHAUSTIVE = Search(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
@@ -135,7 +135,7 @@ class Engine:
         ]
 
 
-def _restore(reopen: Callable[[], Index], search: Search, entries: list[Entry]) -> Engine:
+def _restore(reopen: Callable[[], Index], search: Search, entries: list[DictionaryEntry]) -> Engine:
     engine = Engine(reopen(), search, reopen)
     engine.user_words.add_all(entries)
     return engine

@@ -3,18 +3,27 @@
 import codecs
 import os
 import re
+import unicodedata
 from collections.abc import Callable
 
 from kanaforge_schemas.errors import InputError
 
 MAX_FILE_BYTES = 256 << 20
 
+SPACES = " \u3000\u00a0"
+READING_TITLES = (
+    "reading|yomi|yomigana|furigana|kana|hiragana|input"
+    "|(?:読み|よみ|ヨミ)(?:がな|ガナ|仮名|かた|方)?|ふりがな|フリガナ|ひらがな|かな|カナ|入力"
+)
+
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _HEADING = re.compile(
-    r"(?:reading|yomi|kana|input|読み|よみ)\t"
-    r"(?:surface|word|kanji|expected|answer|output|単語|語句|表記|正解|漢字)",
+    f"(?:{READING_TITLES})\t"
+    "(?:surface|word|kanji|expected|answer|output|単語|語句|表記|正解|漢字|変換|表層|候補|用語|出力)",
     re.IGNORECASE,
 )
+_WITH_MARKS = re.compile(".[\u0300-\u036f\u3099\u309a]+")
+_INNER_BYTE_ORDER_MARK = re.compile("(?<=[^\n\ufeff])\ufeff")
 
 
 def read_file(path: str | os.PathLike[str], max_bytes: int = MAX_FILE_BYTES) -> bytes:
@@ -51,12 +60,22 @@ def decode(content: bytes, where: str, encoding: str = "UTF-8") -> str:
         raise InputError(
             f"{where} holds null bytes, so it is not {encoding} text; save it as UTF-8"
         )
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\ufeff" in text[1:]:  # joined files, of which one may lack its last line end
+        text = _INNER_BYTE_ORDER_MARK.sub("\n", text)
+    return text.replace("\ufeff", "")
+
+
+def compose_marks(text: str) -> str:
+    """Undo NFD. Unlike NFC, this keeps the variant kanji that names are written with."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _WITH_MARKS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 def split_cells(line: str) -> list[str]:
     """A tab-separated row, without the padding and the quoting that a spreadsheet adds."""
-    cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
+    cells = [cell.strip(SPACES) for cell in line.rstrip(f"\t{SPACES}").split("\t")]
     if '"' not in line:
         return cells
     # A word may itself be in quotes; a spreadsheet quotes every cell, or doubles a quote inside.

@@ -7,7 +7,7 @@ from kanaforge.text.kana import to_katakana
 from kanaforge.text.normalize import normalize
 from kanaforge.text.word_classes import NOUN_POS, NUMERAL_POS
 from kanaforge.user_words.dictionaries import skk
-from kanaforge.user_words.dictionaries.entry import Entry
+from kanaforge.user_words.dictionaries.entry import DictionaryEntry
 
 _LABELS = {
     "名詞,固有名詞,一般": ("固有名詞", "組織", "社名"),
@@ -56,7 +56,7 @@ def sudachi_pos(label: str) -> str:
     return label if "," in label else _POS_OF_LABEL.get(_normal(label), NOUN_POS)
 
 
-def conjugate(entry: Entry) -> list[Entry]:
+def conjugate(entry: DictionaryEntry) -> list[DictionaryEntry]:
     """All forms of a verb or adjective that is given as its dictionary form or as its stem."""
     endings = endings_of(entry.pos)
     if not endings:
@@ -64,7 +64,7 @@ def conjugate(entry: Entry) -> list[Entry]:
     reading, surface, final = entry.reading, entry.surface, endings[0][0]
     if reading.endswith(final) and surface.endswith(final) and final not in (reading, surface):
         reading, surface = reading.removesuffix(final), surface.removesuffix(final)
-    return [Entry(reading + ending, surface + ending, pos) for ending, pos in endings]
+    return [DictionaryEntry(reading + ending, surface + ending, pos) for ending, pos in endings]
 
 
 @lru_cache(maxsize=256)

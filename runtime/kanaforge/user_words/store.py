@@ -8,7 +8,7 @@ from kanaforge.decoder.query import OwnWord
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
 from kanaforge.text.word_classes import NOUN_POS
-from kanaforge.user_words.dictionaries.entry import Entry
+from kanaforge.user_words.dictionaries.entry import DictionaryEntry, Role
 from kanaforge.user_words.parts_of_speech import conjugate, endings_of, sudachi_pos
 from kanaforge_schemas.words import OTHER_CLASS, UNKNOWN_ID
 
@@ -44,15 +44,15 @@ class UserWords:
         self.is_used = False
         self._class_pos = class_pos
         self._homophones = homophones
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[DictionaryEntry]] = {}
         self._finder = ReadingFinder()
         self._class_of = lru_cache(maxsize=256)(self._find_class)
         self._forget_offers()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[DictionaryEntry]:
         return [entry for entries in list(self._entries.values()) for entry in entries]
 
-    def add_all(self, entries: Iterable[Entry]) -> None:
+    def add_all(self, entries: Iterable[DictionaryEntry]) -> None:
         """Each comes after the entries that its reading already has."""
         by_reading, learn = self._entries, self._finder.add
         for entry in entries:
@@ -61,7 +61,7 @@ class UserWords:
                 by_reading.setdefault(form[0], []).append(form)
         self._forget_offers()
 
-    def put_first(self, entry: Entry) -> None:
+    def put_first(self, entry: DictionaryEntry) -> None:
         """It replaces whatever was said of the same word."""
         self.remove(entry)
         for form in reversed(conjugate(entry)):
@@ -69,7 +69,7 @@ class UserWords:
             self._entries.setdefault(form.reading, []).insert(0, form)
         self._forget_offers()
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: DictionaryEntry) -> None:
         for form in conjugate(entry):
             entries = self._entries.get(form.reading, [])
             for old in [each for each in entries if each.surface == form.surface]:
@@ -88,7 +88,11 @@ class UserWords:
         return [entry.surface for entry in entries if entry.surface not in suppressed]
 
     def suppressed(self, reading: str) -> set[str]:
-        return {entry.surface for entry in self._entries.get(reading, ()) if entry.suppress}
+        return {
+            entry.surface
+            for entry in self._entries.get(reading, ())
+            if entry.role is Role.SUPPRESSED
+        }
 
     def _forget_offers(self) -> None:
         # A new cache, not a cleared one, in which another thread might still put an old answer.

@@ -1,6 +1,7 @@
 """One word of a dictionary, whatever file it came from."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from kanaforge.text.kana import KANJI, READING, to_hiragana
@@ -13,14 +14,40 @@ PLAIN_READING = re.compile(f"[{READING}]+")
 _KANJI = re.compile(f"[{KANJI}]")
 
 
-class Entry(NamedTuple):
+class Role(Enum):
+    """Where an entry may appear."""
+
+    WORD = auto()
+    SHORTCUT = auto()
+    """Chosen only where its reading stands alone."""
+    CANDIDATE = auto()
+    """Never chosen, but listed."""
+    SUGGESTION = auto()
+    """Only completes a reading."""
+    SUPPRESSED = auto()
+    """Nowhere, even if the model has the word."""
+
+
+_ROLES = {
+    **dict.fromkeys(("短縮よみ", "短縮読み", "顔文字", "顔"), Role.SHORTCUT),
+    "候補のみ": Role.CANDIDATE,
+    "サジェストのみ": Role.SUGGESTION,
+    "抑制単語": Role.SUPPRESSED,
+}
+
+
+class DictionaryEntry(NamedTuple):
     reading: str
     """In hiragana and in the normal form."""
     surface: str
     pos: str = ""
     """The part of speech as the file labels it (名詞, 人名, 動詞カ行五段), or empty."""
-    suppress: bool = False
-    """The surface is never to be offered for this reading."""
+    role: Role = Role.WORD
+
+
+def role_of(label: str) -> Role:
+    """Input methods give the role in place of a part of speech."""
+    return _ROLES.get(normalize(label), Role.WORD)
 
 
 def normal_reading(text: str) -> str:

@@ -8,8 +8,14 @@ import codecs
 import re
 from collections.abc import Iterator
 
+from kanaforge.text.files import SPACES
 from kanaforge.text.kana import READING
-from kanaforge.user_words.dictionaries.entry import PLAIN_READING, Entry, normal_reading
+from kanaforge.user_words.dictionaries.entry import (
+    PLAIN_READING,
+    DictionaryEntry,
+    Role,
+    normal_reading,
+)
 from kanaforge_schemas.errors import InputError
 
 OKURI_POS = "送りあり"
@@ -17,7 +23,7 @@ OKURI_POS = "送りあり"
 PREFIX_POS = "接頭語"
 SUFFIX_POS = "接尾一般"
 
-LINE_START = re.compile(r"[^ \t]+(?: +/|\t/[^\t]+/$)")
+LINE_START = re.compile(r"[^ \t]+(?:[ \u3000]+/|\t/[^\t]+/$)")
 
 # The kana that each letter at the end of an okuri-ari reading can stand for.
 _OKURIGANA = {
@@ -53,12 +59,11 @@ def declared_encoding(content: bytes, where: str) -> str | None:
     return codec
 
 
-def parse_line(line: str) -> list[Entry]:
+def parse_line(line: str) -> list[DictionaryEntry]:
     """The entries of a line that matches `LINE_START`."""
-    reading, _, candidates = line.rstrip().partition(" /" if " /" in line else "\t/")
+    reading, candidates = re.split(r"\s+/", line, maxsplit=1)
     if candidates and not candidates.endswith("/"):
         raise ValueError("the last candidate has no closing /")
-    reading = reading.rstrip()
     if PLAIN_READING.fullmatch(reading):
         return _entries(reading, candidates)
     if okuri := _OKURI_READING.fullmatch(reading):
@@ -69,7 +74,7 @@ def parse_line(line: str) -> list[Entry]:
     return _entries(normal_reading(reading.strip(">")), candidates, pos)
 
 
-def _okuri_entries(stem: str, letter: str, candidates: str) -> Iterator[Entry]:
+def _okuri_entries(stem: str, letter: str, candidates: str) -> Iterator[DictionaryEntry]:
     """A block such as `[く/書/]` gives the exact okurigana; other words get the whole row."""
     exact = [
         (word, okurigana)
@@ -84,22 +89,27 @@ def _okuri_entries(stem: str, letter: str, candidates: str) -> Iterator[Entry]:
         for okurigana in _OKURIGANA.get(letter, "")
     ]
     for word, okurigana in exact + guessed:
-        yield Entry(stem + okurigana, word.surface + okurigana, OKURI_POS, word.suppress)
+        yield DictionaryEntry(stem + okurigana, word.surface + okurigana, OKURI_POS, word.role)
 
 
-def _entries(reading: str, candidates: str, pos: str = "") -> list[Entry]:
+def _entries(reading: str, candidates: str, pos: str = "") -> list[DictionaryEntry]:
     entries = []
     for candidate in candidates.split("/"):
         if not candidate:
             continue
         word = candidate.partition(";")[0]
+        word = word.strip(SPACES) or word  # a space may itself be the word
         if word.startswith("(") and (form := _LISP_FORM.fullmatch(word)):
             if form[1] == "skk-ignore-dic-word":
-                entries += [Entry(reading, each, pos, True) for each in _strings(word) if each]
+                entries += [
+                    DictionaryEntry(reading, each, pos, Role.SUPPRESSED)
+                    for each in _strings(word)
+                    if each
+                ]
                 continue
             word = "".join(_strings(word)) if _CONCAT.fullmatch(word) else ""
         if word:
-            entries.append(Entry(reading, word, pos))
+            entries.append(DictionaryEntry(reading, word, pos))
     return entries
 
 
