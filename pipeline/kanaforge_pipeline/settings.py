@@ -26,6 +26,7 @@ class GateSettings:
 
     enabled: bool = True
     max_accuracy_drop: float = 0.02
+    max_error_rise: float = 0.01
     max_unknown_bigram_rise: float = 0.05
     max_source_shrink: float = 0.3
 

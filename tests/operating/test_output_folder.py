@@ -1,17 +1,17 @@
+import json
 import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.release.publishing import cache_use, workspace
 from kanaforge_pipeline.release.publishing.output import Output
-from kanaforge_pipeline.release.publishing.publication import Publication
 from kanaforge_pipeline.release.publishing.run_ids import new_version
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files
-from kanaforge_schemas.errors import InputError, ModelError
-
-V1, V2, V3, V4 = (f"2027010{day}-030000-000-abcdef" for day in range(1, 5))
+from kanaforge_schemas.errors import InputError, KanaforgeError, ModelError
+from operating.shelves import REJECTED, V1, V2, V3, V4, build, finished_job
 
 
 @pytest.fixture
@@ -19,42 +19,30 @@ def output(place):
     return Output(files.join(place, "model"))
 
 
-def shelve(output, version, shelf="versions"):
-    folder = output.path("building", version, "model")
-    for name in ("manifest.json", "counts/part"):
-        files.write_bytes(files.join(folder, name), b"{}")
-    publication = Publication(version, "", output.current(), {}, [], files.list_files(folder))
-    publication.write(folder)
-    output.shelve(folder, shelf, version)
-    files.delete_folder(output.path("building", version))
-    return publication
-
-
-def publish(output, *versions, keep=10):
-    for version in versions:
-        output.make_current(shelve(output, version))
-        output.remove_old(keep, version)
+def reject(output, version):
+    with pytest.raises(KanaforgeError, match="rejected"):
+        build(output, version, verdict=REJECTED)
 
 
 def test_only_the_last_versions_are_kept(output):
-    publish(output, V1, V2, V3, V4, keep=2)
+    build(output, V1, V2, V3, V4, keep=2)
     assert files.list_names(output.path("versions")) == [V3, V4]
     assert output.current() == V4
 
 
 def test_rollback_goes_to_what_was_replaced_and_that_is_kept(output):
-    publish(output, V1, V2, V3)
+    build(output, V1, V2, V3)
     assert [output.roll_back(), output.roll_back()] == [V2, V1]
     with pytest.raises(InputError, match="no version from before"):
         output.roll_back()
-    publish(output, V4, keep=2)
+    build(output, V4, keep=2)
     assert output.ids("versions") == [V1, V4]
     assert output.roll_back() == V1 == output.current()
     assert output.roll_back(V4) == V4
 
 
 def test_rollback_refuses_a_damaged_or_unknown_version(output):
-    publish(output, V1, V2)
+    build(output, V1, V2)
     files.write_bytes(output.path("versions", V1, "counts/part"), b"")
     with pytest.raises(ModelError, match="counts/part is missing or damaged"):
         output.roll_back()
@@ -64,43 +52,87 @@ def test_rollback_refuses_a_damaged_or_unknown_version(output):
 
 
 def test_accept_publishes_the_newest_rejected_model(output):
-    publish(output, V1)
-    shelve(output, V2, "rejected")
-    shelve(output, V3, "rejected")
+    build(output, V1)
+    reject(output, V2)
+    reject(output, V3)
     assert output.accept() == V3
     states = [each["state"] for each in output.describe_versions()]
     assert states == ["kept", "rejected", "current"]
     assert output.roll_back() == V1
 
 
+@pytest.mark.parametrize("name", ["counts/part", "manifest.json"])
+def test_rollback_and_accept_read_every_byte_first(output, name):
+    build(output, V1, V2)
+    reject(output, V3)
+    for shelf, version, act in (
+        ("versions", V1, output.roll_back),
+        ("rejected", V3, output.accept),
+    ):
+        path = output.path(shelf, version, name)
+        files.write_bytes(path, files.read_bytes(path).replace(b"4", b"3"))
+        with pytest.raises(ModelError, match=f"cannot make {version} current: .*{name} is damaged"):
+            act()
+    assert output.current() == V2
+
+
+@pytest.mark.parametrize("format_1", [False, True])
+def test_an_old_rejected_model_needs_its_id_and_rollback_undoes_that(tmp_path, format_1):
+    output = Output(str(tmp_path))
+    build(output, V1)
+    reject(output, V2)
+    build(output, V3)
+    with pytest.raises(InputError, match=f"{V2} is older than the current {V3}"):
+        output.accept()
+    assert output.accept(V2) == output.accept(V2) == V2
+    if format_1:
+        (tmp_path / "current.json").write_text(json.dumps({"version": V2}))
+    assert output.roll_back() == V3
+    assert output.history().rolled_back == [f"inputs of {V2}"]
+    assert output.roll_back() == V1
+
+
+def test_undoing_a_rollback_can_be_rolled_back(tmp_path):
+    output = Output(str(tmp_path))
+    build(output, V1, V2, V3)
+    output.roll_back(V1)
+    assert output.history().rolled_back == [f"inputs of {V2}", f"inputs of {V3}"]
+    output.roll_back(V3)
+    assert output.history().rolled_back == [f"inputs of {V2}"]
+    assert output.roll_back() == V1
+
+
 def test_other_peoples_files_outlive_the_versions_around_them(output):
-    publish(output, V1)
+    build(output, V1)
     theirs = ["notes", "versions/best/manifest.json", f"versions/{V1}/counts/notes"]
     theirs.append(f"versions/{V2}/manifest.json")
     for path in theirs:
         files.write_bytes(output.path(path), b"mine")
-    publish(output, V3, V4, keep=1)
-    left = {path for path in files.list_files(output.folder) if V4 not in path}
+    build(output, V3, V4, keep=1)
+    left = {
+        path for path in files.list_files(output.folder) if V4 not in path and "runs/" not in path
+    }
     assert left == {*theirs, "current.json"}
 
 
 def test_a_version_that_another_run_is_about_to_publish_is_not_removed(output):
     files.write_bytes(output.path("building", "other", "x"), b"")
-    waiting = shelve(output, V1)
+    waiting = finished_job(output, V1)
+    Publication(V1, "", None, {}, [], files.list_files(waiting.folder)).write(waiting.folder)
+    output.shelve(waiting.folder, "versions", V1)
     files.write_bytes(output.path("building", V1, "scratch"), b"")
-    publish(output, V2, keep=1)
-    output.make_current(waiting)
-    assert output.current() == V1
+    build(output, V2, keep=1)
+    assert output.roll_back(V1) == V1
 
 
 def test_the_link_follows_unless_it_is_someone_elses(tmp_path):
     output = Output(str(tmp_path))
-    publish(output, V1, V2)
+    build(output, V1, V2)
     output.roll_back()
     assert os.readlink(tmp_path / "current") == f"versions/{V1}"
     (tmp_path / "current").unlink()
     (tmp_path / "current").write_text("mine")
-    publish(output, V3)
+    build(output, V3)
     assert (tmp_path / "current").read_text() == "mine"
 
 

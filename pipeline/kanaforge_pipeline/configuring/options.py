@@ -183,6 +183,12 @@ GATE_OPTIONS = (
         f"fall in exact match on a --dev file (default {GateSettings.max_accuracy_drop})",
     ),
     Option(
+        "max_error_rise",
+        _share,
+        "SHARE",
+        f"rise in word errors on held-out text (default {GateSettings.max_error_rise})",
+    ),
+    Option(
         "max_unknown_bigram_rise",
         _share,
         "SHARE",

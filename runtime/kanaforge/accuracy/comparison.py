@@ -38,10 +38,10 @@ class Comparison:
 def compare(baseline: Sequence[Score], scores: Sequence[Score]) -> Comparison:
     changes = [Change(*pair) for pair in zip(baseline, scores, strict=True)]
     return Comparison(
-        exact=_paired_difference(
+        exact=paired_difference(
             [(each.right, 1) for each in baseline], [(each.right, 1) for each in scores]
         ),
-        character_error_rate=_paired_difference(
+        character_error_rate=paired_difference(
             [(each.errors, each.length) for each in baseline],
             [(each.errors, each.length) for each in scores],
         ),
@@ -50,7 +50,7 @@ def compare(baseline: Sequence[Score], scores: Sequence[Score]) -> Comparison:
     )
 
 
-def _paired_difference(
+def paired_difference(
     before: Sequence[tuple[int, int]], after: Sequence[tuple[int, int]]
 ) -> Difference:
     """The delta method for two ratios of sums, from each case's (numerator, denominator)."""

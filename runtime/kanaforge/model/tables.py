@@ -18,7 +18,7 @@ from kanaforge_schemas.table import Table
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Path | str) -> Iterator[None]:
     """Turn a failure to read one of a model's files into a `ModelError`."""
     try:
         yield

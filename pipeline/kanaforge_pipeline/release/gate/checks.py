@@ -1,104 +1,158 @@
-"""The gate: is a new model so much worse than the current one that it must not replace it?"""
+"""The gate's rules: when is a new model so much worse that it must not replace the current one?"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Literal
 
-from kanaforge.accuracy.comparison import compare
+from kanaforge.accuracy.changes import Conversions
+from kanaforge.accuracy.comparison import compare, paired_difference
 from kanaforge.accuracy.metrics import Score
 from kanaforge_pipeline.settings import GateSettings
 
-MIN_HELD_OUT_BIGRAMS = 200
-"""With fewer, the unknown-bigram rate is chance."""
+MIN_BIGRAMS = 200
+MIN_SENTENCES = 20
+"""On less text than these, a rate is chance."""
 MIN_LOST_SENTENCES = 10
 """A few sentences fewer is an edit, whatever part of a tiny source they were."""
 
 _ROUNDING = 1e-9
 _NAMED_CASES = 3
 
-
-@dataclass(frozen=True)
-class Measures:
-    """What the gate knows of one model."""
-
-    source_sizes: Mapping[str, int]
-    """Sentences kept, by source."""
-    held_out_bigrams: int = 0
-    unknown_bigram_rate: float | None = None
-    dev: Mapping[str, Sequence[Score]] = field(default_factory=dict)
-    must: Mapping[str, Sequence[Score]] = field(default_factory=dict)
+Ratios = Sequence[tuple[int, int]]
+"""For each sentence, a numerator and a denominator."""
 
 
 @dataclass(frozen=True)
-class Check:
+class Finding:
+    """One figure of both models."""
+
     subject: str
-    current: float
-    new: float
-    objection: str | None
+    current: float | None
+    new: float | None
+    objection: str | None = None
+    kind: Literal["test set", "word errors", "unknown bigrams", "size", "damage"] = "test set"
+    source: str | None = None
+    """For a figure of one source."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    checks: Sequence[Check] = ()
+    compared_with: str | None = None
+    """The current version. None for a first build."""
+    findings: Sequence[Finding] = ()
+    conversions: Conversions | None = None
+    sentences: int = 0
+    """How many of the current model's sentences both were judged on."""
+    held_out: bool = True
+    """Whether the current model had held those out."""
+    damage: Sequence[str] = ()
+    """What could not be read of the current model."""
+
+    @property
+    def objections(self) -> list[str]:
+        return [each.objection for each in self.findings if each.objection]
 
 
-def check(current: Measures, new: Measures, margins: GateSettings) -> list[Check]:
-    return [
-        *(_must(name, scores, new.must[name]) for name, scores in current.must.items()),
-        *(_dev(name, scores, new.dev[name], margins) for name, scores in current.dev.items()),
-        *_unknown_bigrams(current, new, margins),
-        *(
-            _source(name, size, new.source_sizes.get(name), margins)
-            for name, size in current.source_sizes.items()
-        ),
-    ]
+def must_cases(name: str, current: Sequence[Score] | None, new: Sequence[Score]) -> Finding:
+    """Without the current model's results, any wrong case may be a regression."""
+    if current is None:
+        wrong = [f"{each.case.reading} gives {each.surface}" for each in new if not each.right]
+        what = "are wrong, and the current model is too damaged to tell whether they were before"
+    else:
+        wrong = [
+            f"{each.after.case.reading} gives {each.after.surface} for {each.before.surface}"
+            for each in compare(current, new).regressions
+        ]
+        what = "regressed"
+    examples = ", ".join(wrong[:_NAMED_CASES])
+    objection = f"{len(wrong)} of the must cases in {name} {what}: {examples}" if wrong else None
+    before = None if current is None else _right(current)
+    return Finding(f"must cases right in {name}", before, _right(new), objection)
 
 
-def _must(name: str, current: Sequence[Score], new: Sequence[Score]) -> Check:
-    lost = compare(current, new).regressions
-    examples = ", ".join(
-        f"{each.after.case.reading} gives {each.after.surface} for {each.before.surface}"
-        for each in lost[:_NAMED_CASES]
-    )
-    objection = f"{len(lost)} of the must cases in {name} regressed: {examples}" if lost else None
-    return Check(f"must cases right in {name}", _right(current), _right(new), objection)
-
-
-def _dev(name: str, current: Sequence[Score], new: Sequence[Score], margins: GateSettings) -> Check:
-    before, after = _right(current) / len(current), _right(new) / len(new)
+def exact_match(name: str, before: float, after: float, margins: GateSettings) -> Finding:
     objection = None
     if before - after > margins.max_accuracy_drop + _ROUNDING:
         objection = (
             f"exact match on {name} fell from {before:.1%} to {after:.1%} "
             f"(--max-accuracy-drop is {margins.max_accuracy_drop:g})"
         )
-    return Check(f"exact match on {name}", before, after, objection)
+    return Finding(f"exact match on {name}", before, after, objection)
 
 
-def _unknown_bigrams(current: Measures, new: Measures, margins: GateSettings) -> Iterator[Check]:
-    before, after = current.unknown_bigram_rate, new.unknown_bigram_rate
-    measured = min(current.held_out_bigrams, new.held_out_bigrams) >= MIN_HELD_OUT_BIGRAMS
-    if before is None or after is None or not measured:
-        return
-    objection = None
-    if after - before > margins.max_unknown_bigram_rise + _ROUNDING:
-        objection = (
-            f"the unknown-bigram rate rose from {before:.1%} to {after:.1%} "
-            f"(--max-unknown-bigram-rise is {margins.max_unknown_bigram_rise:g})"
-        )
-    yield Check("unknown-bigram rate", before, after, objection)
+def word_errors(
+    sources: Sequence[str], current: Ratios, new: Ratios, margins: GateSettings
+) -> Iterator[Finding]:
+    """Given each sentence's source, and each model's errors with the sentence's length."""
+    for source, before, after in _by_source(sources, current, new):
+        if len(before) >= MIN_SENTENCES:
+            subject, rise = _subject("word error rate", source), paired_difference(before, after)
+            old, now = rise.baseline, rise.baseline + rise.change
+            objection = None
+            if rise.low > margins.max_error_rise:
+                objection = (
+                    f"the {subject} rose from {old:.1%} to {now:.1%} "
+                    f"(--max-error-rise is {margins.max_error_rise:g})"
+                )
+            yield Finding(subject, old, now, objection, "word errors", source)
 
 
-def _source(name: str, before: int, after: int | None, margins: GateSettings) -> Check:
-    lost = before - (after or 0)
-    objection = None
-    if lost >= MIN_LOST_SENTENCES and lost > margins.max_source_shrink * before + _ROUNDING:
-        objection = (
-            f"the source {name} is no longer among the sources"
-            if after is None
-            else f"the source {name} shrank from {before:,} to {after:,} sentences "
-            f"(--max-source-shrink is {margins.max_source_shrink:g})"
-        )
-    return Check(f"sentences of {name}", before, after or 0, objection)
+def unknown_bigrams(
+    sources: Sequence[str],
+    current: Ratios,
+    new: Ratios,
+    held_out: bool,
+    margins: GateSettings,
+    order: int = 2,
+) -> Iterator[Finding]:
+    """Given each sentence's source, and each model's unknown bigram tokens with all of them."""
+    for source, before, after in _by_source(sources, current, new):
+        if sum(tokens for _, tokens in before) >= MIN_BIGRAMS:
+            subject = _subject(f"unknown-{'bigram' if order == 2 else 'word'} rate", source)
+            rise = paired_difference(before, after)
+            old, now = rise.baseline, rise.baseline + rise.change
+            # The current model knows the documents of counted sentences. A model of other sound
+            # text cannot match it there, so it may lose up to half of the known bigrams.
+            allowance = 0 if held_out else (1 - old) / 2
+            objection = None
+            if rise.low > max(margins.max_unknown_bigram_rise, allowance):
+                objection = (
+                    f"the {subject} rose from {old:.1%} to {now:.1%} "
+                    f"(--max-unknown-bigram-rise is {margins.max_unknown_bigram_rise:g})"
+                )
+            yield Finding(subject, old, now, objection, "unknown bigrams", source)
+
+
+def source_sizes(
+    current: Mapping[str, int], new: Mapping[str, int], margins: GateSettings
+) -> Iterator[Finding]:
+    for name in {**current, **new}:
+        before, after = current.get(name, 0), new.get(name, 0)
+        lost = before - after
+        objection = None
+        if lost >= MIN_LOST_SENTENCES and lost > margins.max_source_shrink * before + _ROUNDING:
+            objection = (
+                f"the source {name} shrank from {before:,} to {after:,} sentences "
+                f"(--max-source-shrink is {margins.max_source_shrink:g})"
+                if name in new
+                else f"the source {name} is no longer among the sources"
+            )
+        yield Finding(f"sentences of {name}", before, after, objection, "size", name)
+
+
+def _by_source(
+    sources: Sequence[str], current: Ratios, new: Ratios
+) -> Iterator[tuple[str | None, Ratios, Ratios]]:
+    """All the sentences, then those of each source if there are several."""
+    yield None, current, new
+    if len(names := sorted(set(sources))) > 1:
+        for name in names:
+            own = [place for place, source in enumerate(sources) if source == name]
+            yield name, [current[place] for place in own], [new[place] for place in own]
+
+
+def _subject(measure: str, source: str | None) -> str:
+    return f"{measure} on {source}" if source else measure
 
 
 def _right(scores: Sequence[Score]) -> int:

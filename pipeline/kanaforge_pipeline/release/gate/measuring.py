@@ -1,21 +1,36 @@
-"""Measures the new and the current model, wherever they are stored."""
+"""Measures the new and the current model on the same text, and gives the gate's verdict."""
 
-import json
 import logging
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from kanaforge import Converter, RerankingWeights
-from kanaforge.accuracy.cases import parse_cases
-from kanaforge.accuracy.metrics import Score, score
+from kanaforge.accuracy.cases import Case, parse_cases
+from kanaforge.accuracy.changes import changed_conversions
+from kanaforge.accuracy.metrics import Score, score, summarize
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.release.gate.checks import Measures, Verdict, check
+from kanaforge_pipeline.release.gate import checks
+from kanaforge_pipeline.release.gate.checks import Finding, Verdict
+from kanaforge_pipeline.release.gate.common_text import (
+    CommonText,
+    draw_common_text,
+    times_counted,
+    unknown_bigrams,
+)
+from kanaforge_pipeline.release.gate.models import DAMAGE, StoredModel
+from kanaforge_pipeline.release.publication import Publication, read_manifest
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.tokens.readings import as_case, read_aloud
 from kanaforge_schemas import layout
-from kanaforge_schemas.errors import ModelError
+from kanaforge_schemas.tables import SENTENCES
+
+LISTED_CHANGES = 5000
+MAX_CONVERTED_CHARACTERS = 500
 
 _log = logging.getLogger(__name__)
 
@@ -26,46 +41,163 @@ def judge(
     weights: Mapping[str, float],
     accounting: Mapping[str, Any],
 ) -> Verdict:
-    """Compare the model in `job.folder` with the current one. Nothing is written."""
+    """Compare the model in `job.folder`, which needs no manifest yet, with the current one."""
     with files.local_copy(job.folder, [layout.INDEX]) as copy:
         converter = Converter.from_index(copy / layout.INDEX)
-        converter.weights = RerankingWeights.from_dict(weights)
-        new = _measures(job, converter, accounting)
-    for path, scores in new.must.items():
-        if wrong := sum(not each.right for each in scores):
-            _log.warning("the new model gets %d of the must cases in %s wrong", wrong, path)
-    if job.replaces is None:
-        return Verdict()
-    folder = files.join(job.settings.output, layout.VERSIONS, job.replaces)
-    current = Measures({})
-    with (
-        suppress(ModelError, FileNotFoundError),
-        files.local_copy(folder, [layout.MANIFEST, layout.INDEX]) as copy,
-    ):
-        converter = Converter.load(copy)
-        accounts = json.loads((copy / layout.MANIFEST).read_bytes())["accounting"]
-        current = _measures(job, converter, accounts)
-    current, new = _with_fallbacks(current, folder), _with_fallbacks(new, job.folder)
-    return Verdict(check(current, new, job.settings.gate))
+    converter.weights = RerankingWeights.from_dict(weights)
+    checksums = {file.path: file.checksum for file in written}
+    model = StoredModel(job.folder, job.settings.tokenizer, job.settings.order, checksums)
+    return _Trial(job, model, converter).verdict(_sizes(accounting))
 
 
-def _with_fallbacks(measures: Measures, folder: str) -> Measures:
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-        total = json.loads(files.read_bytes(files.join(folder, layout.FALLBACK_REPORT)))["total"]
-        bigrams, rate = total["bigram_tokens"] or 0, total["unknown_bigram_rate"]
-        return replace(measures, held_out_bigrams=bigrams, unknown_bigram_rate=rate)
-    return measures
+def judge_again(job: Job) -> Verdict:
+    """Like `judge`, for a finished model."""
+    manifest = read_manifest(job.folder)
+    written = [WrittenFile(path, f["bytes"], f["checksum"]) for path, f in manifest.files.items()]
+    return judge(job, written, manifest.weights, manifest.accounting)
 
 
-def _measures(job: Job, converter: Converter, accounting: Mapping[str, Any]) -> Measures:
-    def scores(paths: Sequence[str]) -> dict[str, list[Score]]:
-        return {
-            path: [
-                score(case, [converter.convert(case.reading, context=case.context)])
-                for case in parse_cases(files.read_bytes(path), path)
-            ]
-            for path in paths
-        }
+class _Trial:
+    """Runs every check that the state of the current model allows."""
 
-    sizes = {name: account["sentences"]["kept"] for name, account in accounting.items()}
-    return Measures(sizes, dev=scores(job.settings.dev), must=scores(job.settings.must))
+    def __init__(self, job: Job, new: StoredModel, converter: Converter) -> None:
+        self._job, self._settings, self._margins = job, job.settings, job.settings.gate
+        self._new, self._new_converter = new, converter
+        self._old_converter: Converter | None = None
+        self._findings: list[Finding] = []
+        self._damage: list[str] = []
+        self._old_scores: list[Score] = []
+        self._new_scores: list[Score] = []
+
+    def verdict(self, sizes: Mapping[str, int]) -> Verdict:
+        folder = files.join(self._settings.output, layout.VERSIONS, str(self._job.replaces))
+        if self._job.replaces is None or not (present := files.list_files(folder)):
+            for path in self._settings.must:
+                _warn_of_wrong(path, _convert(self._new_converter, _cases(path)))
+            return Verdict()
+        # Without its manifest, the current model's tables can still be read.
+        current = replace(self._new, folder=folder, checksums=dict.fromkeys(present))
+        manifest = text = None
+        with self._noting_damage():
+            manifest = read_manifest(folder)
+            checksums = {path: file.get("checksum") for path, file in manifest.files.items()}
+            current = StoredModel(folder, manifest.tokenizer, manifest.order, checksums)
+            self._old_converter = current.converter()
+        self._check_test_sets(manifest.dev if manifest else {})
+        with self._noting_damage():
+            text = draw_common_text(current, list(sizes))
+        if text is None:
+            with suppress(*DAMAGE):
+                current = current.without_damaged_files(SENTENCES)
+                text = draw_common_text(current, list(sizes))
+        if text:
+            self._check_text(current, text)
+        if self._damage:
+            self._allow_for_damage(folder, text)
+        if manifest:
+            self._findings += checks.source_sizes(_sizes(manifest.accounting), sizes, self._margins)
+        conversions = changed_conversions(
+            [each.case for each in self._old_scores],
+            (each.surface for each in self._old_scores),
+            (each.surface for each in self._new_scores),
+            LISTED_CHANGES,
+        )
+        return Verdict(
+            self._job.replaces,
+            self._findings,
+            conversions,
+            len(text.sentences) if text else 0,
+            text.held_out if text else True,
+            self._damage,
+        )
+
+    def _check_test_sets(self, recorded: Mapping[str, Any]) -> None:
+        """Both models convert today's files, so that an edited file is no change in score."""
+        for path in self._settings.must:
+            before, after = self._convert_with_both(_cases(path))
+            _warn_of_wrong(path, after)
+            self._findings.append(checks.must_cases(path, before, after))
+        for path in self._settings.dev:
+            before, after = self._convert_with_both(_cases(path))
+            # A model that cannot convert has at least recorded its score when it was built.
+            record = recorded.get(path) or recorded.get(path.rpartition("/")[2]) or {}
+            if (old := summarize(before).exact if before else record.get("exact")) is not None:
+                new = summarize(after).exact
+                self._findings.append(checks.exact_match(path, old, new, self._margins))
+
+    def _check_text(self, current: StoredModel, text: CommonText) -> None:
+        old_times, new_times = (
+            times_counted(each, text.sentences) for each in (current, self._new)
+        )
+        if self._old_converter and current.tokenizer == "sudachi":
+            # A model converts what it has counted far better. Such sentences serve only where
+            # others are lacking, and never if the current model alone has counted them.
+            chosen = (old_times == 0) & (new_times == 0)
+            if chosen.sum() < checks.MIN_SENTENCES:
+                chosen = (old_times == 0) | (new_times > 0)
+            self._check_conversions(
+                [(text.sources[i], text.sentences[i]) for i in np.flatnonzero(chosen)]
+            )
+        for order in range(min(2, current.order, self._new.order), 0, -1):
+            after = unknown_bigrams(self._new, text.sentences, new_times, order)
+            with self._noting_damage():
+                before = unknown_bigrams(current, text.sentences, old_times, order)
+                self._findings += checks.unknown_bigrams(
+                    text.sources, before, after, text.held_out, self._margins, order
+                )
+                return
+
+    def _check_conversions(self, sentences: Sequence[tuple[str, str]]) -> None:
+        source_of = {text: source for source, text in sentences}
+        short = [text for text in source_of if len(text) <= MAX_CONVERTED_CHARACTERS]
+        cases = [case for case in map(as_case, read_aloud(short)) if case.answers[0] in source_of]
+        before, after = (
+            [(each.word_errors or 0, each.length) for each in scores or ()]
+            for scores in self._convert_with_both(cases)
+        )
+        sources = [source_of[case.answers[0]] for case in cases]
+        self._findings += checks.word_errors(sources, before, after, self._margins)
+
+    def _allow_for_damage(self, folder: str, text: CommonText | None) -> None:
+        publication = Publication.read(folder)
+        if publication and publication.fingerprint == self._job.fingerprint:
+            # The same inputs give the same model, so this build only repairs the current one.
+            self._findings = [replace(each, objection=None) for each in self._findings]
+        elif not self._findings and not (text and len(text.sentences) < checks.MIN_SENTENCES):
+            objection = f"it cannot be compared with the current model, as {self._damage[0]}"
+            self._findings.append(Finding("comparison", None, None, objection, "damage"))
+
+    def _convert_with_both(self, cases: Sequence[Case]) -> tuple[list[Score] | None, list[Score]]:
+        after = _convert(self._new_converter, cases)
+        if self._old_converter is None:
+            return None, after
+        before = _convert(self._old_converter, cases)
+        self._old_scores += before
+        self._new_scores += after
+        return before, after
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DAMAGE as error:
+            cause = f"{error.filename} is missing" if isinstance(error, OSError) else str(error)
+            _log.warning("the gate cannot use a part of the current model: %s", cause)
+            self._damage.append(cause)
+
+
+def _cases(path: str) -> list[Case]:
+    return parse_cases(files.read_bytes(path), path)
+
+
+def _convert(converter: Converter, cases: Sequence[Case]) -> list[Score]:
+    return [score(case, [converter.convert(case.reading, context=case.context)]) for case in cases]
+
+
+def _warn_of_wrong(path: str, scores: Sequence[Score]) -> None:
+    if wrong := sum(not each.right for each in scores):
+        _log.warning("the new model gets %d of the must cases in %s wrong", wrong, path)
+
+
+def _sizes(accounting: Mapping[str, Any]) -> dict[str, int]:
+    return {name: account["sentences"]["kept"] for name, account in accounting.items()}

@@ -1,6 +1,6 @@
 """The output folder: its versions, and which of them is current.
 
-    current.json       names the current version; replacing it is what publishes
+    current.json       names the current version, with its history; replacing it publishes
     current            a link to that version, on a disk
     versions/<id>/     passed the gate
     rejected/<id>/     did not
@@ -14,11 +14,12 @@ import json
 import logging
 import os
 import uuid
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict
 from typing import Any
 
-from kanaforge_pipeline.release.publishing.publication import PUBLICATION, Publication
+from kanaforge_pipeline.release.publication import PUBLICATION, Publication
+from kanaforge_pipeline.release.publishing.history import History
 from kanaforge_pipeline.release.publishing.run_ids import is_version
 from kanaforge_pipeline.storage import files, locks
 from kanaforge_schemas import layout
@@ -28,7 +29,7 @@ from kanaforge_schemas.layout import VERSIONS
 REJECTED = "rejected"
 BUILDING = "building"
 RUNS = "runs"
-_ROLLED_BACK = "rolled_back"
+_LISTS = ("replaced", "withdrawn", "rolled_back")
 
 _log = logging.getLogger(__name__)
 
@@ -50,11 +51,14 @@ class Output:
         except FileNotFoundError:
             return None
 
-    def rolled_back(self) -> list[str]:
-        """The fingerprints of the versions that a rollback to the current one has left behind."""
-        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
-            return list(json.loads(files.read_bytes(self.path(layout.CURRENT)))[_ROLLED_BACK])
-        return []
+    def history(self) -> History:
+        if (current := self.current()) is None:
+            return History()
+        stored = json.loads(files.read_bytes(self.path(layout.CURRENT)))
+        lists = {key: stored[key] for key in _LISTS if isinstance(stored.get(key), list)}
+        if "replaced" not in lists:
+            lists["replaced"] = self._inferred_replaced(current, "rolled_back" in lists)
+        return History(stored["version"], **lists)
 
     def ids(self, shelf: str) -> list[str]:
         """What looks like ours in `versions`, `rejected` or `building`, oldest first."""
@@ -81,39 +85,49 @@ class Output:
         """Move a finished model into `versions` or `rejected`. Readers find it by its manifest."""
         files.move_folder(source, self.path(shelf, version), last=layout.MANIFEST)
 
-    def make_current(self, publication: Publication, rolled_back: Sequence[str] = ()) -> None:
-        if damage := publication.damage(self.path(VERSIONS, publication.version)):
-            raise ModelError(f"cannot make {publication.version} current: {damage}")
-        history = {_ROLLED_BACK: rolled_back} if rolled_back else {}
-        files.write_json(self.path(layout.CURRENT), {"version": publication.version, **history})
-        if files.is_local(self.folder):
-            self._link(publication.version)
+    def make_current(self, history: History) -> None:
+        files.write_json(self.path(layout.CURRENT), asdict(history))
+        self.link(str(history.version))
 
     def roll_back(self, to: str | None = None) -> str:
+        """Make a kept version current: by default the one that the current one replaced."""
         with self.locked():
+            history = self.history()
             kept = {each.version: each for each in self.publications(VERSIONS)}
-            to = to or self._previous(kept)
-            if to not in kept:
+            to = to or next((each for each in history.replaced if each in self.ids(VERSIONS)), None)
+            if to is None:
+                raise InputError(f"{self.folder} keeps no version from before the current one")
+            if to not in self.ids(VERSIONS):
                 known = ", ".join(kept) or "none"
                 raise InputError(f"{self.path(VERSIONS)} has no version {to}; it has {known}")
-            left = [each.fingerprint for each in kept.values() if each.version > to]
-            self.make_current(kept[to], left)
+            self._verify(VERSIONS, to)
+            fingerprints = {version: each.fingerprint for version, each in kept.items()}
+            self.make_current(history.going_back_to(to, fingerprints))
         return to
 
     def accept(self, version: str | None = None) -> str:
+        """Publish a rejected model: by default the newest, unless the current one is newer."""
         with self.locked():
-            rejected = {each.version: each for each in self.publications(REJECTED)}
-            version = version or max(rejected, default=None)
-            if version is None or version not in rejected:
+            history, rejected = self.history(), self.ids(REJECTED)
+            chosen = version or max(rejected, default="")
+            # An interrupted `accept` may have moved it already.
+            moved = chosen and files.exists(self.path(VERSIONS, chosen, layout.MANIFEST))
+            if chosen not in rejected and not (moved and is_version(chosen)):
                 raise InputError(f"{self.path(REJECTED)} has no version {version or 'at all'}")
-            if damage := rejected[version].damage(self.path(REJECTED, version)):
-                raise ModelError(f"cannot accept {version}: {damage}")
-            self.shelve(self.path(REJECTED, version), VERSIONS, version)
-            self.make_current(rejected[version])
-        return version
+            if version is None and chosen < (history.version or ""):
+                raise InputError(
+                    f"the rejected {chosen} is older than the current {history.version}; "
+                    f"to publish it all the same, give its id: accept {chosen}"
+                )
+            self._verify(VERSIONS if moved else REJECTED, chosen)
+            if not moved:
+                self.shelve(self.path(REJECTED, chosen), VERSIONS, chosen)
+            self.make_current(history.replaced_by(chosen))
+        return chosen
 
     def remove(self, shelf: str, publication: Publication) -> None:
-        # First it stops being a model; last it stops being ours to delete.
+        # The manifest goes first, so that nobody loads half a model. `publication.json` goes
+        # last, so that the next build can finish an interrupted removal.
         for paths in ([layout.MANIFEST], publication.files, [PUBLICATION]):
             files.delete(self.path(shelf), [f"{publication.version}/{path}" for path in paths])
 
@@ -123,23 +137,18 @@ class Output:
         # under way or as current. That is what makes it safe in a bucket, which has no locks.
         kept, rejected = self.publications(VERSIONS), self.publications(REJECTED)
         under_way = set(self.ids(BUILDING)) - {finished}
-        current = self.current()
-        previous = next((each.replaces for each in kept if each.version == current), None)
-        kept.sort(key=lambda each: (each.version == current, each.version == previous))
+        history = self.history()
+        previous = history.replaced[:1]
+        kept.sort(key=lambda each: (each.version == history.version, each.version in previous))
         for shelf, publications in ((VERSIONS, kept), (REJECTED, rejected)):
             for publication in publications[:-keep]:
                 if publication.version not in under_way:
                     self.remove(shelf, publication)
 
-    def _previous(self, kept: dict[str, Publication]) -> str:
-        current = self.current() or ""
-        if current in kept and (replaced := kept[current].replaces) in kept:
-            return str(replaced)
-        if earlier := [version for version in kept if version < current]:
-            return earlier[-1]
-        raise InputError(f"{self.folder} keeps no version from before the current one")
-
-    def _link(self, version: str) -> None:
+    def link(self, version: str) -> None:
+        """Point `current` at a version, on a disk."""
+        if not files.is_local(self.folder):
+            return
         link = self.path(layout.CURRENT_LINK)
         shelf, _, name = (os.readlink(link) if os.path.islink(link) else "").partition("/")
         if os.path.lexists(link) and not (shelf == VERSIONS and is_version(name)):
@@ -149,3 +158,24 @@ class Output:
         with suppress(OSError):  # not every file system has links
             os.symlink(f"{VERSIONS}/{version}", draft)
             os.replace(draft, link)
+
+    def _verify(self, shelf: str, version: str) -> None:
+        folder = self.path(shelf, version)
+        try:
+            if (publication := Publication.read(folder)) is None:
+                raise ModelError(f"{files.join(folder, PUBLICATION)} is missing or damaged")
+            publication.check_contents(folder)
+        except ModelError as error:
+            raise ModelError(f"cannot make {version} current: {error}") from error
+
+    def _inferred_replaced(self, current: str, rolled_back: bool) -> list[str]:
+        """For a `current.json` of format 1, which does not say what the version replaced."""
+        replaces = {each.version: each.replaces for each in self.publications(VERSIONS)}
+        newest = max(replaces, default=current)
+        # Short of a rollback, only `accept` puts a version over a newer one.
+        version = newest if newest > current and not rolled_back else replaces.get(current)
+        replaced: list[str] = []
+        while version and version not in (current, *replaced):
+            replaced.append(version)
+            version = replaces.get(version)
+        return replaced

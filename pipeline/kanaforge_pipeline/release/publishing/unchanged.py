@@ -11,13 +11,11 @@ import xxhash
 import kanaforge
 import kanaforge_pipeline
 import kanaforge_schemas
-from kanaforge.model.tables import ModelTables
-from kanaforge.tables.verification import check_files
 from kanaforge_pipeline.corpus.sources.inputs import InputFile, fingerprint
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.manifest.stage import library_versions
+from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.release.publishing.output import REJECTED, Output
-from kanaforge_pipeline.release.publishing.publication import Publication
 from kanaforge_pipeline.release.publishing.publish import rejection_message
 from kanaforge_pipeline.release.publishing.summary import Summary
 from kanaforge_pipeline.settings import BuildSettings
@@ -51,7 +49,7 @@ def earlier_outcome(job: Job) -> Summary | None:
         message = f"nothing has changed: {output.path(VERSIONS, current.version)} is up to date"
         return Summary(job.version, "unchanged", message, current.version)
     # Building again would undo a rollback on the schedule's next turn.
-    if job.fingerprint in output.rolled_back():
+    if job.fingerprint in output.history().rolled_back:
         message = (
             "nothing has changed since a version that was rolled back; "
             f"{current.version} stays current (--force builds and publishes anew)"
@@ -67,14 +65,11 @@ def earlier_outcome(job: Job) -> Summary | None:
 
 def _is_whole(folder: str, publication: Publication) -> bool:
     """By checksums on a disk. A bucket keeps its own, and there the sizes must do."""
-    if publication.damage(folder):
-        return False
-    if not files.is_local(folder):
-        return True
     try:
-        return not any(check_files(ModelTables.open(folder)))
+        (publication.check_contents if files.is_local(folder) else publication.check_sizes)(folder)
     except ModelError:
         return False
+    return True
 
 
 def _code_files() -> Iterator[Path]:

@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.release.publishing.output import BUILDING, REJECTED, Output
 from kanaforge_pipeline.release.publishing.run_ids import is_alive
 from kanaforge_pipeline.release.publishing.summary import Summary
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files, locks
 from kanaforge_schemas import layout
-from kanaforge_schemas.errors import InputError
+from kanaforge_schemas.errors import InputError, ModelError
 
 _DRAFT_OF_CURRENT = re.compile(r"current(?:\.json)?\.[0-9a-f]{32}\.partial")
 
@@ -48,10 +49,16 @@ def claimed(job: Job) -> Iterator[None]:
 
 
 def clear(output: Output, version: str) -> None:
-    """Remove a run's workspace, and a version of it that is half copied. Hold the lock."""
+    """Remove a run's workspace, and a version that it left unfinished. Hold the lock."""
     for shelf in (layout.VERSIONS, REJECTED):
         if not files.exists(output.path(shelf, version, layout.MANIFEST)):
             files.delete_folder(output.path(shelf, version))
+    summary = Summary.read(output, version)
+    if not (summary and summary.status in ("published", "superseded", "rejected")):
+        with suppress(ModelError):  # without a readable `current.json`, nothing is removed
+            shelved = Publication.read(output.path(layout.VERSIONS, version))
+            if shelved and not output.history().has_published(version):
+                output.remove(layout.VERSIONS, shelved)
     files.delete_folder(output.path(BUILDING, version))
 
 
