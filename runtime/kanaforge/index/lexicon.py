@@ -18,6 +18,7 @@ from kanaforge.index.format import (
     KANA_CODES,
     KANA_KEY,
     NODE_BLOCK_BITS,
+    Index,
     to_units,
 )
 from kanaforge.index.trie import Integers, build_trie
@@ -51,16 +52,31 @@ def pack_lexicon(converted: pa.Table, written: pa.Table) -> dict[str, NDArray[An
         np.arange(len(order)) - np.searchsorted(entry_nodes, entry_nodes) < MAX_HOMOPHONES
     ]
     counts = np.bincount(entry_nodes, minlength=len(labels)).clip(max=MAX_HOMOPHONES)
-    nodes = np.stack([first_children, np.append(0, np.cumsum(counts))], axis=1)
-    bases = nodes[:: 1 << NODE_BLOCK_BITS]
-    offsets = nodes - bases.repeat(1 << NODE_BLOCK_BITS, axis=0)[: len(nodes)]
     return {
         "labels": labels,
-        "node_bases": bases.astype(np.int32).ravel(),
-        "node_offsets": offsets.astype(np.uint16).ravel(),
+        **pack_nodes(first_children, np.append(0, np.cumsum(counts))),
         "entries": entries[order].view(np.uint8),
         "surfaces": surfaces,
     }
+
+
+def pack_nodes(first_children: Integers, first_entries: Integers) -> dict[str, NDArray[Any]]:
+    """Both have one more item than there are nodes, which ends the last."""
+    nodes = np.stack([first_children, first_entries], axis=1)
+    bases = nodes[:: 1 << NODE_BLOCK_BITS]
+    offsets = nodes - bases.repeat(1 << NODE_BLOCK_BITS, axis=0)[: len(nodes)]
+    return {
+        "node_bases": bases.astype(np.int32).ravel(),
+        "node_offsets": offsets.astype(np.uint16).ravel(),
+    }
+
+
+def unpack_nodes(index: Index) -> tuple[Integers, Integers]:
+    """The inverse of `pack_nodes`."""
+    offsets = index.node_offsets.reshape(-1, 2)
+    bases = index.node_bases.reshape(-1, 2).repeat(1 << NODE_BLOCK_BITS, axis=0)
+    nodes = bases[: len(offsets)] + offsets
+    return nodes[:, 0].astype(np.int64), nodes[:, 1].astype(np.int64)
 
 
 def utf16(texts: pa.ChunkedArray | pa.Array) -> tuple[Units, Integers, Integers]:

@@ -26,6 +26,7 @@ from kanaforge.index.format import (
 
 Integers = NDArray[np.int64]
 
+KEY_MASK = (1 << KEY_BITS) - 1
 _CHUNK = 1 << 22
 
 
@@ -35,52 +36,69 @@ def pack_ngrams(
     """`orders` has the files of the bigrams' table, then those of the trigrams', and so on."""
     unigram_costs = np.full(words, unigrams["cost"][0].as_py())  # the first row is <unk>'s
     unigram_costs[np.asarray(unigrams["id1"])[1:]] = np.asarray(unigrams["cost"])[1:]
-    # For each order, sorted: an n-gram's history << 32 | its arc. A history is a word id for
-    # bigrams, and otherwise a place in the order below.
     levels: list[Integers] = []
-    arc_counts, backoffs = [], []
+    backoffs = []
     for parts in orders:
-        backoff = np.zeros(len(levels[-1]) if levels else words, np.uint8)
-        level = np.concatenate([_pack_part(part, levels, backoff) for part in parts])
-        level.sort()
-        counts = np.bincount(level >> 32, minlength=len(backoff)).astype(np.int32)
-        if levels:
-            levels[-1] |= counts > 0
-            backoff, counts = backoff[counts > 0], counts[counts > 0]
-        levels.append(level)
-        arc_counts.append(counts)
-        backoffs.append(backoff)
+        backoffs.append(np.zeros(len(levels[-1]) if levels else words, np.uint8))
+        levels.append(np.concatenate([_pack_part(part, levels, backoffs[-1]) for part in parts]))
+        levels[-1].sort()
+    return link_levels(to_units(unigram_costs), levels, backoffs).named(name)
+
+
+def link_levels(
+    unigram_costs: NDArray[np.int16], levels: list[Integers], backoffs: list[NDArray[np.uint8]]
+) -> NgramArrays:
+    """Each order from 2 up has a level of sorted `make_arcs`, and a backoff for each history."""
     if not levels:
-        levels = [np.zeros(0, np.int64)]
-        arc_counts, backoffs = [np.zeros(words, np.int32)], [np.zeros(words, np.uint8)]
+        levels, backoffs = [np.zeros(0, np.int64)], [np.zeros(len(unigram_costs), np.uint8)]
+    arc_counts, node_backoffs = [], []
+    for number, (level, backoff) in enumerate(zip(levels, backoffs, strict=True)):
+        counts = np.bincount(level >> 32, minlength=len(backoff)).astype(np.int32)
+        if number:
+            levels[number - 1] |= counts > 0
+            backoff, counts = backoff[counts > 0], counts[counts > 0]
+        arc_counts.append(counts)
+        node_backoffs.append(backoff)
 
     first_arcs = np.cumsum(np.concatenate([[0], *arc_counts]), dtype=np.int32)
     arcs = np.concatenate(levels, dtype=np.uint32, casting="unsafe")
-    arrays = NgramArrays(
-        to_units(unigram_costs),
+    return NgramArrays(
+        unigram_costs,
         arcs,
         first_arcs,
-        np.concatenate(backoffs),
+        np.concatenate(node_backoffs),
         _number_branching_arcs(arcs),
         _bigram_filter(levels[0], first_arcs),
     )
-    return arrays.named(name)
+
+
+def make_arcs(history: Integers, words: Integers, steps: Integers | int) -> Integers:
+    """An n-gram as its history << 32 | its arc, which adds `steps` to the lower order's cost.
+
+    A history is a word id for bigrams, and otherwise a place in the level below.
+    """
+    keys = words * SCRAMBLER & KEY_MASK
+    costs = np.clip(steps + ARC_COST_ZERO, 0, ARC_COST_MASK)
+    arcs: Integers = history << 32 | keys << KEY_SHIFT | costs << 1
+    return arcs
+
+
+def find_arcs(level: Integers, history: Integers, words: Integers) -> Integers:
+    """The places of n-grams that a level has."""
+    wanted = make_arcs(history, words, -ARC_COST_ZERO)
+    order = np.argsort(wanted)  # sorted queries are several times faster
+    places = np.empty(len(wanted), np.int64)
+    places[order] = np.searchsorted(level, wanted[order])
+    return places
 
 
 def _pack_part(part: pa.Table, below: list[Integers], backoffs: NDArray[np.uint8]) -> Integers:
     history, *ids = (np.asarray(part[f"id{n}"], np.int64) for n in range(1, len(below) + 3))
     for level, words in zip(below, ids, strict=False):
-        wanted = _arc_start(history, words)
-        order = np.argsort(wanted)  # sorted queries are several times faster
-        history[order] = np.searchsorted(level, wanted[order])
+        history = find_arcs(level, history, words)
     backoffs[history] = to_steps(part["backoff"]).clip(0, 255)
     change = to_steps(np.asarray(part["cost"]) - np.asarray(part["lower_cost"]))
-    costs: Integers = (change + ARC_COST_ZERO).clip(0, ARC_COST_MASK)
-    return _arc_start(history, ids[-1]) | costs << 1
-
-
-def _arc_start(history: Integers, words: Integers) -> Integers:
-    return history << 32 | (words * SCRAMBLER & (1 << KEY_BITS) - 1) << KEY_SHIFT
+    return make_arcs(history, ids[-1], change)
 
 
 def _number_branching_arcs(arcs: NDArray[np.uint32]) -> NDArray[np.uint32]:
