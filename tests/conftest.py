@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,11 @@ def shared():
     if not folder.is_dir():
         pytest.skip("there is no ../shared")
     return folder
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    """A folder of its own with `output` and `export`, as release 0.1.0 stored them."""
+    with tarfile.open(Path(__file__).with_name("fixtures") / "format-1/stored.tar.xz") as archive:
+        archive.extractall(tmp_path / "format-1")
+    return tmp_path / "format-1"

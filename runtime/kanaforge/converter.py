@@ -117,7 +117,7 @@ class Converter:
         search, vector = _search_for(k, self._engine.search), (weights or self.weights).vector
         first, *others = split_request(request, self._engine)
         if not others:
-            return self._engine.paths(first, search, vector)
+            return self._engine.paths(first, search, vector)[:k]
         return best_combinations(
             [first, *others], k, lambda piece: self._engine.paths(piece, search, vector)
         )
@@ -190,11 +190,9 @@ class Converter:
 
 
 def _search_for(k: int, preset: Search) -> Search:
-    """More paths than the preset's need a wider search to be found."""
-    if k == preset.k:
+    """Fewer paths are the first of the preset's. More need a wider search to be found."""
+    if k <= preset.k:
         return preset
-    if k < preset.k:
-        return preset._replace(k=k)
     wider = 2 * math.log(k / preset.k)
     return Search(k, max(k, preset.beam), preset.margin + wider, preset.slack + wider)
 

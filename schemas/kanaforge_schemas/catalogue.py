@@ -11,6 +11,8 @@ TABLES = (
     tables.CLASS_COSTS,
     tables.LEXICON,
     reranking_tables.EMBEDDINGS,
+    reranking_tables.POS_EMBEDDINGS,
+    reranking_tables.SLOT_EMBEDDINGS,
     reranking_tables.COLLOCATIONS,
     reranking_tables.WORD_TRAITS,
     *reranking_tables.CHARACTER_COSTS.values(),

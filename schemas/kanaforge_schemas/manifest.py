@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from kanaforge_schemas import layout
 from kanaforge_schemas.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,14 +6,50 @@ from kanaforge_schemas.table import Column, Table
 from kanaforge_schemas.tables import cost_table
 from kanaforge_schemas.traits import TRAITS
 
+_VECTORS = (
+    Column("vector", pa.list_(pa.float32()), "The input vector, for its use as a neighbour."),
+    Column(
+        "output_vector", pa.list_(pa.float32()), "For its use as the word that is scored.", since=2
+    ),
+)
+
 EMBEDDINGS = Table(
     "reranking/embeddings",
-    "Skip-gram vectors, at most 1 long: content words by falling frequency, then single kanji. "
-    "A word without a row is the mean of its kanji.",
+    "Skip-gram vectors: words by falling frequency, then single kanji. A word without a row is "
+    "the mean of its first three kanji. Either way, the vector of its part of speech is added. A "
+    "word's score is the sum, over its neighbours, of the element-wise product of its output "
+    "vector, the slot's vector and the neighbour's input vector.",
     (
-        Column("lemma", pa.string(), "A word's dictionary form, or a kanji."),
-        Column("is_kanji", pa.bool_(), "True for the mean of the words that have this kanji."),
-        Column("vector", pa.list_(pa.float32()), "Related words have a high dot product."),
+        Column("lemma", pa.string(), "A dictionary form, a function word's spelling, or a kanji."),
+        Column("is_kanji", pa.bool_(), "True for a kanji as a part of words."),
+        *_VECTORS,
+    ),
+)
+
+POS_EMBEDDINGS = Table(
+    "reranking/pos_embeddings",
+    "What each part of speech adds to a word's skip-gram vectors.",
+    (Column("pos", pa.string(), "Sudachi's part of speech."), *_VECTORS),
+)
+
+SLOT_EMBEDDINGS = Table(
+    "reranking/slot_embeddings",
+    "The skip-gram's vector for each place where a neighbour can stand.",
+    (
+        Column(
+            "distance",
+            pa.int32(),
+            "Negative to the left. In words without a link; with one, in content words, where 3 "
+            "stands for 4 too.",
+        ),
+        Column(
+            "link",
+            pa.int32(),
+            "The word after the left one of the pair: 1 to 24 for a function word in that row of "
+            "`reranking/embeddings`, 25 for a content word, 0 for any other. Null in the four "
+            "slots of the adjacent words.",
+        ),
+        Column("vector", pa.list_(pa.float32()), "The weight of each dimension."),
     ),
 )
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from kanaforge_schemas.manifest import FORMAT_VERSION
+
 SOURCE = "<source>"
 
 
@@ -14,6 +16,8 @@ class Column:
     """A name that holds `<source>` stands for one column for each source."""
     type: pa.DataType
     description: str
+    since: int = 1
+    """The first format version that has the column."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,9 @@ class Table:
     sorted_by: tuple[str, ...] = ()
     """The order of the rows in each file, with `<eos>` first. These columns carry statistics."""
 
-    def schema(self, sources: Sequence[str] = ()) -> pa.Schema:
+    def schema(
+        self, sources: Sequence[str] = (), format_version: int = FORMAT_VERSION
+    ) -> pa.Schema:
         fields = [
             pa.field(
                 column.name.replace(SOURCE, source),
@@ -33,6 +39,7 @@ class Table:
                 metadata={"description": column.description.replace(SOURCE, source)},
             )
             for column in self.columns
+            if column.since <= format_version
             for source in (sources if SOURCE in column.name else [SOURCE])
         ]
         return pa.schema(fields, metadata={"description": self.description})

@@ -3,14 +3,19 @@ import math
 import random
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from kanaforge import Converter, RerankingWeights
 from kanaforge.model.tables import ModelTables
+from kanaforge_pipeline.reranking.skip_gram import train_block
+from kanaforge_pipeline.reranking.training_words import training_text
 from kanaforge_schemas.reranking_tables import (
     CHARACTER_COSTS,
     COLLOCATIONS,
     EMBEDDINGS,
+    POS_EMBEDDINGS,
+    SLOT_EMBEDDINGS,
     WORD_TRAITS,
 )
 from kanaforge_schemas.tables import SENTENCES, VOCABULARY
@@ -27,12 +32,12 @@ def topical(build_once, tmp_path_factory):
     """Each noun goes with one あつい, but never closer than 4-grams can see. 暑い is commoner."""
     chance = random.Random(0)
     lines = []
-    for _ in range(45_000):
+    for _ in range(25_000):
         adjective = chance.choices(list(TOPICS), [3, 1])[0]
         one, other = chance.sample(TOPICS[adjective], 2)
-        lines.append(f"{one}と{other}はやはりかなりとても{adjective}。\n")
+        lines.append(f"{one}と{other}はやはりかなりとても{adjective}。")
     path = tmp_path_factory.mktemp("topics") / "text.txt"
-    path.write_text("".join(lines))
+    path.write_text("\n".join(lines))
     return build_once("topical", "--text", path, "--holdout", "0")
 
 
@@ -43,17 +48,49 @@ def test_a_distant_noun_chooses_the_adjective(topical, noun, right):
     converter, reading = Converter.load(topical), f"{noun}はやはりかなりとてもあつい"
     assert converter.convert(reading, RerankingWeights()).endswith("暑い")
     assert converter.convert(reading).endswith(right)
-    assert converter.convert(reading, RerankingWeights(features={"skip_gram": 1})).endswith(right)
+    assert converter.convert(
+        reading, RerankingWeights(features={"skip_gram": 1, "skip_gram_far": 1})
+    ).endswith(right)
 
 
-def test_skip_gram_is_the_dot_product_of_the_stored_vectors(topical):
-    rows = ModelTables.open(topical).read(EMBEDDINGS).to_pylist()
-    vectors = {row["lemma"]: np.array(row["vector"]) for row in rows if not row["is_kanji"]}
-    converter = Converter.load(topical)
-    for reading, one, other in [("いたとじしょ", "板", "辞書"), ("いたとさばく", "板", "砂漠")]:
-        path = converter.explain(reading, f"{one}と{other}")
-        expected = -10 * vectors[one] @ vectors[other]
-        assert path.features["skip_gram"] == pytest.approx(expected, abs=0.2)
+def test_skip_gram_features_are_the_products_of_the_stored_vectors(topical):
+    tables = ModelTables.open(topical)
+    words = {
+        row["lemma"]: row for row in tables.read(EMBEDDINGS).to_pylist() if not row["is_kanji"]
+    }
+    tags = {row["pos"]: row for row in tables.read(POS_EMBEDDINGS).to_pylist()}
+    slots = {
+        (r["distance"], r["link"]): r["vector"] for r in tables.read(SLOT_EMBEDDINGS).to_pylist()
+    }
+    path = Converter.load(topical).explain("いたとじしょ", "板と辞書")
+    board, particle, dictionary = path.tokens[:3]
+
+    def cost(target, other, *slot):
+        output, given = (
+            np.add(words[token.surface][column], tags[token.pos][column])
+            for token, column in ((target, "output_vector"), (other, "vector"))
+        )
+        return -(output * slots[slot] * given).sum()
+
+    link = list(words).index("と") + 1
+    near = cost(board, dictionary, 1, link) + cost(dictionary, board, -1, link)
+    adjacent = cost(board, particle, 1, None) + cost(board, dictionary, 2, None)
+    adjacent += cost(dictionary, particle, -1, None) + cost(dictionary, board, -2, None)
+    function = cost(particle, board, -1, None) + cost(particle, dictionary, 1, None)
+    found = [path.features[f"skip_gram{part}"] for part in ("", "_adjacent", "_function", "_far")]
+    assert found == pytest.approx([near, adjacent, function, 0], abs=0.2)
+    assert abs(near) > 0.5
+
+
+def test_a_block_is_the_same_each_time_and_unlike_the_others():
+    chance = np.random.default_rng(0)
+    words = [f"語{number}" for number in range(60)]
+    vocabulary = pa.table({"word": words, "lemma": words, "pos": ["名詞"] * 60})
+    sentences = pa.array(chance.integers(60, size=(200, 8)).tolist(), pa.list_(pa.int32()))
+    text = training_text(vocabulary, pa.array(["ご", "ごご", ""] * 20), sentences)
+    first, again, other = (train_block(text, 1.5, block, None) for block in (0, 0, 1))
+    assert first == again
+    assert first["output"] != other["output"]
 
 
 def test_collocations_equal_a_naive_count(sample_model):

@@ -161,3 +161,13 @@ def test_the_fast_preset_gives_the_first_of_three_paths(sample_model, readings):
 
 def test_a_large_k_finds_that_many(converter):
     assert len({path.surface for path in converter.k_best("はしをわたってかえる", k=200)}) == 200
+
+
+@pytest.mark.parametrize("reading", ["はかる", "きょうはいしゃにいく", "はしをわたる。" * 40])
+def test_the_first_path_is_the_same_for_every_k_up_to_ten(sample_model, reading):
+    converter = Converter.load(sample_model)
+    surfaces = [path.surface for path in converter.k_best(reading)]
+    assert surfaces[0] == converter.convert(reading)
+    for k in range(1, 10):
+        paths = converter.k_best(reading, k)
+        assert (paths[0].surface, len(paths)) == (surfaces[0], min(k, len(surfaces)))

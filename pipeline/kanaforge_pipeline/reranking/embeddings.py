@@ -1,113 +1,122 @@
-"""The `embeddings` table: skip-gram vectors of the content words of a sample.
+"""The skip-gram's tables, from two samples of the counted sentences.
 
-Most of the training is on the large sources alone and is cached, so that a change to a small
-source repeats only the last pass, which reads them all.
+Most of the training reads the large sources alone and is cached, so that a change to a small source
+repeats only a short second part.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from importlib.metadata import version
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 
-from kanaforge.index.lexicon import utf16
+from kanaforge.index import slots
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reranking import skip_gram
-from kanaforge_pipeline.reranking.sample import sample_content_words
-from kanaforge_pipeline.reranking.skip_gram import Vectors, vectors_of
+from kanaforge_pipeline.reranking.sample import sample_sentences
+from kanaforge_pipeline.reranking.skip_gram import BLOCKS, join_blocks, train_block
+from kanaforge_pipeline.reranking.training_words import TrainingText, training_text
 from kanaforge_pipeline.runners.stage import Task
 from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.cached import is_whole, write_cached
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_batches
-from kanaforge_pipeline.tokens.vocabulary.words import tokens_by_source
-from kanaforge_schemas.reranking_tables import EMBEDDINGS
+from kanaforge_pipeline.tokens.vocabulary.stage import forms_path
+from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary, tokens_by_source
+from kanaforge_schemas.reranking_tables import EMBEDDINGS, POS_EMBEDDINGS, SLOT_EMBEDDINGS
 
-SAMPLE_TOKENS = 26_000_000
-LARGE_SOURCE_SHARE = 0.08
-MIN_WORDS = 100_000
-"""With fewer content words than this, vectors would be noise, and there are none."""
-MAX_WORDS = 56_000
-MAX_KANJI = 9_000
-# A word seen this often takes half of its vector from its kanji.
-KANJI_PRIOR = 10
+SAMPLE_TOKENS = 45_000_000
+READ_TOKENS = 70_000_000
+"""Of the large sources, over all passes. It bounds the time that a block takes."""
+MAX_PASSES = 5
+SMALL_SOURCES_SHARE = 0.06
+MIN_TOKENS = 200_000
+"""With less text than this, vectors would be noise, and there are none."""
+REPLAY_TOKENS = 8_000_000
+"""Of the large sources, to be read again among the small ones, so that they are not forgotten."""
+SMALL_SOURCE_PASSES = 2
 
 
 def plan(state: BuildState) -> list[Task]:
-    return [partial(write_embeddings, state.job, state.counted_files)]
+    return [partial(train, state.job, state.counted_files, block) for block in range(BLOCKS)]
 
 
-def collect(state: BuildState, results: list[tuple[WrittenFile, list[str]]]) -> BuildState:
-    ((written, cached),) = results
+def collect(state: BuildState, results: list[list[str]]) -> BuildState:
+    written = write_embeddings(state.job.folder, results)
+    cached = (path for paths in results for path in paths)
     return replace(
-        state, written=(*state.written, written), cache_files=(*state.cache_files, *cached)
+        state, written=(*state.written, *written), cache_files=(*state.cache_files, *cached)
     )
 
 
-def write_embeddings(job: Job, sentence_files: Sequence[str]) -> tuple[WrittenFile, list[str]]:
-    """Also gives the cache files that it used."""
-    lemmas, sentences = sample_content_words(job, sentence_files, SAMPLE_TOKENS)
-    numbers = np.asarray(sentences.flatten())
-    if len(numbers) < MIN_WORDS or np.bincount(numbers).max() < skip_gram.MIN_COUNT:
-        return write_batches(job.folder, EMBEDDINGS, []), []
-    first_passes = _train_on_large_sources(job, sentence_files)
-    trained = skip_gram.train(lemmas, sentences, 1, 0.06, read_table(first_passes))
-
-    # The sum of word and context vectors brings words close that occur together, or alike.
-    vectors = _centred(
-        _centred(vectors_of(trained, "word")) + _centred(vectors_of(trained, "context"))
-    )
-    kanji, kanji_vectors, spelled = _kanji_vectors(trained["lemma"], vectors)
-    counts = np.asarray(trained["count"])[:, None]
-    vectors = _capped((counts * vectors + KANJI_PRIOR * spelled) / (counts + KANJI_PRIOR), 0.7)
-    words = trained["lemma"][:MAX_WORDS].to_pylist()
-    columns = {
-        "lemma": words + kanji,
-        "is_kanji": [False] * len(words) + [True] * len(kanji),
-        "vector": skip_gram.as_lists(np.concatenate([vectors[:MAX_WORDS], kanji_vectors])),
-    }
-    return write_batches(job.folder, EMBEDDINGS, [columns]), [first_passes]
-
-
-def _train_on_large_sources(job: Job, sentence_files: Sequence[str]) -> str:
-    """Gives the cache file with the result, which is named by the very text it was trained on."""
+def train(job: Job, sentence_files: Sequence[str], block: int) -> list[str]:
+    """Gives the cache files of a block's two parts; none if the corpus is too small for vectors."""
     tokens = tokens_by_source(job)
-    large = [name for name in tokens if tokens[name] >= LARGE_SOURCE_SHARE * sum(tokens.values())]
-    lemmas, sentences = sample_content_words(job, sentence_files, SAMPLE_TOKENS * 3 // 4, large)
-    digest = xxhash.xxh3_128(skip_gram.as_text(lemmas, sentences))
-    for code in (__file__, skip_gram.__file__):
-        digest.update(Path(code).read_bytes() + version("gensim").encode())
-    path = files.join(job.cache, f"tokens/{digest.hexdigest()}-vectors.parquet")
+    if job.settings.tokenizer != "sudachi" or sum(tokens.values()) < MIN_TOKENS:
+        return []
+    by_size = sorted(tokens, key=lambda name: (tokens[name], name))
+    running = np.cumsum([tokens[name] for name in by_size])
+    small = by_size[: np.count_nonzero(running <= SMALL_SOURCES_SHARE * running[-1])]
+    large = by_size[len(small) :]
+
+    sample = sample_sentences(job, sentence_files, SAMPLE_TOKENS, large)
+    text = _as_text(job, sample, large)
+    passes = min(READ_TOKENS / len(text.sentences.values), MAX_PASSES)
+    first = _cached_block(job.cache, text, passes, block, None)
+    if not small:
+        return [first]
+
+    others = sample_sentences(job, sentence_files, REPLAY_TOKENS, small)
+    text = _as_text(job, pa.concat_arrays([sample, others]), by_size)
+    replayed = int(len(sample) * min(REPLAY_TOKENS / len(sample.values), 1))
+    parts = [text.sentences[:replayed], *[text.sentences[len(sample) :]] * SMALL_SOURCE_PASSES]
+    text = replace(text, sentences=pa.concat_arrays(parts))
+    return [first, _cached_block(job.cache, text, 1, block, first)]
+
+
+def write_embeddings(folder: str, trained: Sequence[Sequence[str]]) -> list[WrittenFile]:
+    """`trained` has what `train` gave for each block, in order."""
+    blocks = [read_table(paths[-1]) for paths in trained if paths]
+    columns = join_blocks(blocks) if blocks else {}
+    return [
+        write_batches(folder, table, [columns[table]] if columns else [])
+        for table in (EMBEDDINGS, POS_EMBEDDINGS, SLOT_EMBEDDINGS)
+    ]
+
+
+def _as_text(job: Job, sentences: pa.ListArray, sources: Sequence[str]) -> TrainingText:
+    """Each word has the reading that is commonest in these sources."""
+    vocabulary, forms = load_vocabulary(job.folder), read_table(forms_path(job))
+    numbers = pa.array([job.settings.source_names.index(name) for name in sources])
+    forms = forms.filter(pc.is_in(forms["source"], numbers))
+    forms = forms.group_by(["word", "pos", "reading"]).aggregate([("count", "sum")])
+    forms = forms.sort_by([("count_sum", "descending"), ("reading", "ascending")])
+    rows = pc.index_in(np.arange(len(vocabulary), dtype=np.int32), pa.array(vocabulary.ids(forms)))
+    return training_text(vocabulary.table, forms["reading"].take(rows).fill_null(""), sentences)
+
+
+def _cached_block(
+    cache_folder: str, text: TrainingText, passes: float, block: int, start: str | None
+) -> str:
+    """The file is named by the very text that it was trained on."""
+    digest = xxhash.xxh3_128(_code() + repr((passes, block, Path(start or "").name)).encode())
+    for name in ("lemma", "pos", "reading"):
+        digest.update("\t".join(text.words[name].to_pylist()).encode())
+    for numbers in (text.words["count"], text.sentences.offsets, text.sentences.values):
+        digest.update(np.asarray(numbers))
+    path = files.join(cache_folder, f"tokens/{digest.hexdigest()}-vectors.parquet")
     if not is_whole(path):
-        write_cached(path, skip_gram.train(lemmas, sentences, 3, 0.07, None))
+        write_cached(path, train_block(text, passes, block, read_table(start) if start else None))
     return path
 
 
-def _kanji_vectors(words: pa.Array, vectors: Vectors) -> tuple[list[str], Vectors, Vectors]:
-    """The kanji, the mean vector of the words that have each, and each word's mean kanji."""
-    from scipy.sparse import csr_array
-
-    units, _, lengths = utf16(words)
-    is_kanji = (units >= 0x3400) & (units < 0xA000)
-    kanji, columns = np.unique(units[is_kanji], return_inverse=True)
-    rows = np.repeat(np.arange(len(words)), lengths + 1)[is_kanji]
-    has = csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(words), len(kanji)))
-    # A mean of unit vectors is short, so it is doubled.
-    kanji_vectors = _capped(2 * (has.T @ vectors) / (has.sum(axis=0) + 2)[:, None], 1)
-    spelled = has @ kanji_vectors / np.maximum(has.sum(axis=1), 1)[:, None]
-    kept = np.argsort(-has.sum(axis=0), kind="stable")[:MAX_KANJI]
-    return [chr(code) for code in kanji[kept]], kanji_vectors[kept], spelled
-
-
-def _centred(vectors: Vectors) -> Vectors:
-    return _capped(vectors - vectors.mean(axis=0), 1e-9)
-
-
-def _capped(vectors: Vectors, full_length: float) -> Vectors:
-    """Divided by their length, or by `full_length` if they are shorter."""
-    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(full_length)
-    return scaled
+@cache
+def _code() -> bytes:
+    here = Path(__file__).parent
+    names = ("skip_gram.py", "training_words.py", "trainer.py", "sizes.pxd")
+    neighbours = Path(slots.__file__).parents[1] / "decoder/neighbours.py"
+    paths = (*(here / name for name in names), Path(slots.__file__), neighbours)
+    return b"".join(path.read_bytes() for path in paths)

@@ -4,12 +4,12 @@ import re
 import threading
 from functools import lru_cache
 
-import sudachidict_core  # noqa: F401  (without it, the entry point must fail to load)
 from sudachipy import Dictionary
 
 # Sudachi takes 49,149 bytes at once, and fewer where normalizing expands them.
 _PIECE = re.compile(r"[^\ud800-\udfff]{1,2000}")
 
+# Made on import, so that the entry point fails to load if Sudachi has no dictionary.
 _tokenizer = Dictionary().tokenizer(mode="A")
 _one_thread_at_a_time = threading.Lock()
 

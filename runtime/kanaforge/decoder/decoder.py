@@ -9,7 +9,7 @@ from cython.cimports.kanaforge.decoder.lattice import Lattice
 from cython.cimports.kanaforge.decoder.listing import list_words, remove_words
 from cython.cimports.kanaforge.decoder.memory import Memory
 from cython.cimports.kanaforge.decoder.path import Path
-from cython.cimports.kanaforge.decoder.records import INFINITE, NONE
+from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, PackedWord
 from cython.cimports.kanaforge.decoder.viterbi import Viterbi
 
 from kanaforge.decoder.features import FEATURE_NAMES
@@ -22,8 +22,8 @@ FEATURES = len(FEATURE_NAMES)
 MAIN_WEIGHTS = 5
 UNIT = format.UNITS_PER_NAT
 
-WORD_FORMAT = "11i"
-"""start, end, text start, text end, word id, class, vector, unigram, bigram, n-gram, order."""
+WORD_FORMAT = f"{cython.sizeof(PackedWord) // cython.sizeof(cython.int)}i"
+"""For `struct`: the fields of `PackedWord` in `records.pxd`."""
 
 
 class Decoder:
@@ -36,7 +36,7 @@ class Decoder:
         self.path = Path(self.kbest)
         self.features = Features(index)
         self._numbers, self._found = Memory(), Memory()
-        size = 8 * (MAIN_WEIGHTS + 2 * FEATURES)
+        size = (MAIN_WEIGHTS + 2 * FEATURES) * cython.sizeof(cython.double)
         self.weights = cython.cast("double*", self._numbers.reserve(size))
         self.values = self.weights + MAIN_WEIGHTS + FEATURES
 
@@ -155,14 +155,15 @@ class Decoder:
     def _pack_words(self) -> bytes:
         """See `WORD_FORMAT`. Few callers want the words, so no objects are made for them."""
         count = self.path.count + 1 - self.path.first
-        packed = bytearray(44 * count)
-        values = cython.cast("int*", cython.cast("char*", packed))
-        for number in range(self.path.first, self.path.count + 1):
-            word = self.path.words + number
-            values[0], values[1] = word.start, word.end
-            values[2], values[3] = word.text_start - self.context, word.text_end - self.context
-            values[4], values[5] = word.step.entry.word, word.step.entry.word_class
-            values[6], values[7] = word.step.entry.vector, word.step.unigram
-            values[8], values[9], values[10] = word.step.bigram, word.step.ngram, word.step.order
-            values += 11
+        packed = bytearray(count * cython.sizeof(PackedWord))
+        words = cython.cast("PackedWord*", cython.cast("char*", packed))
+        for number in range(count):
+            word, into = self.path.words + self.path.first + number, words + number
+            into.start, into.end = word.start, word.end
+            into.text_start = word.text_start - self.context
+            into.text_end = word.text_end - self.context
+            entry = word.step.entry
+            into.word, into.word_class, into.vector = entry.word, entry.word_class, entry.vector
+            into.unigram, into.bigram = word.step.unigram, word.step.bigram
+            into.ngram, into.order = word.step.ngram, word.step.order
         return bytes(packed)

@@ -1,21 +1,21 @@
 cimport cython
+from kanaforge.decoder.feature_values cimport FeatureValues
+from kanaforge.decoder.pairs cimport Pairs
 from kanaforge.decoder.ngrams cimport Ngrams
 from kanaforge.decoder.path cimport Path
 from kanaforge.decoder.records cimport History, Word
-from kanaforge.decoder.topics cimport Topics
 
 cdef int TRAITS, CHARACTER_CODES, NAME, NUMERAL, ADVERB, PARTICLE, HELPER
 cdef double UNIT, TRAIT_UNIT
 
 @cython.final
 cdef class Features:
-    cdef Topics topics
+    cdef Pairs pairs
     cdef Ngrams characters, classes
     cdef const unsigned char[::1] class_kinds
     cdef const signed char[::1] word_traits
 
-    @cython.locals(unseen=int, names=int, particles=int, adverbs=int, digits=int)
-    cdef void measure(self, Path path, double* values) noexcept nogil
+    cdef int measure(self, Path path, double* numbers) except -1 nogil
     cdef double _character_cost(self, Path path) noexcept nogil
     cdef double _class_cost(self, Path path) noexcept nogil
     cdef int _mixed_numerals(self, Path path) noexcept nogil

@@ -1,35 +1,30 @@
-"""The reranking features. To add one, name it in `FEATURE_NAMES` and set it in `measure`."""
+"""The reranking features. `feature_values.pxd` lists them."""
 
 from typing import Any
 
 import cython
+from cython.cimports.kanaforge.decoder.feature_values import FeatureValues
 from cython.cimports.kanaforge.decoder.ngrams import Ngrams
+from cython.cimports.kanaforge.decoder.pairs import Pairs
 from cython.cimports.kanaforge.decoder.records import NONE, History, Step
-from cython.cimports.kanaforge.decoder.topics import Topics
+from cython.cimports.libc.string import memset
 
 from kanaforge.index import format
 from kanaforge.index.format import Index, Kind
 from kanaforge_schemas.traits import TRAIT_NAMES
 
-FEATURE_NAMES = (
-    *TRAIT_NAMES,
-    "skip_gram",  # between neighbouring content words, and a predicate and the noun before it
-    "skip_gram_far",  # between other content words, up to five apart
-    "content_pairs",  # the number of all those pairs
-    "adjective_pairs",  # the number of those of a noun and an adjective
-    "predicate_collocations",  # the collocation costs of predicates and their nouns
-    "collocations",  # those of the other pairs
-    "characters",  # the cost of the text under the character 4-grams
-    "class_sequence",  # what the class trigrams add to the classes' unigram costs
-    "mixed_numerals",  # changes between kanji and Arabic numerals
-    "hiragana_run",  # hiragana words that follow another in an unknown bigram
-    "opening",  # the first word's bigram term: a fragment may start with anything
-    "unseen_words",  # words that the corpus does not have
-    "names",
-    "particles",
-    "kana_adverbs",  # with conjunctions and helper verbs
-    "digits",  # words that start with one
-)
+
+def _name_features() -> tuple[str, ...]:
+    """Cython turns a struct into a dict, so numbering the fields gives their names in order."""
+    values = cython.declare(FeatureValues)
+    numbers = cython.cast("double*", cython.address(values))
+    for place in range(cython.sizeof(FeatureValues) // cython.sizeof(cython.double)):
+        numbers[place] = place
+    places = cython.cast(object, values)
+    return (*TRAIT_NAMES, *sorted(places, key=places.get))
+
+
+FEATURE_NAMES = _name_features()
 
 TRAITS = len(TRAIT_NAMES)
 UNIT = format.UNITS_PER_NAT
@@ -41,42 +36,35 @@ ADVERB, HELPER, PARTICLE = Kind.ADVERB, Kind.HELPER, Kind.PARTICLE
 
 class Features:
     def __init__(self, index: Index) -> None:
-        self.topics = Topics(index)
+        self.pairs = Pairs(index)
         self.characters = Ngrams(index.characters)
         self.classes = Ngrams(index.classes)
         self.class_kinds = index.class_kinds
         self.word_traits = index.word_traits
 
-    def measure(self, path: Any, values: Any) -> None:
-        """Fill `values` in the order of `FEATURE_NAMES`."""
-        for trait in range(TRAITS):
-            values[trait] = 0
-        hiragana_run = unseen = names = particles = adverbs = digits = 0
+    def measure(self, path: Any, numbers: Any) -> int:
+        """Fill `numbers` in the order of `FEATURE_NAMES`."""
+        memset(numbers, 0, TRAITS * cython.sizeof(cython.double) + cython.sizeof(FeatureValues))
+        values = cython.cast("FeatureValues*", numbers + TRAITS)
         for number in range(path.first, path.count):
             word = path.words + number
             kind, is_hiragana = self._kind(word), _is_hiragana(path, word)
             for trait in range(TRAITS if word.step.entry.word != NONE else 0):
-                values[trait] += (
-                    self.word_traits[word.step.entry.word * TRAITS + trait] * TRAIT_UNIT
-                )
+                stored = self.word_traits[word.step.entry.word * TRAITS + trait]
+                numbers[trait] += stored * TRAIT_UNIT
             if is_hiragana and number and word.step.order == 1:
-                hiragana_run += _is_hiragana(path, word - 1)
-            unseen += word.step.entry.word == NONE
-            names += kind == NAME
-            particles += kind == PARTICLE
-            adverbs += is_hiragana and kind in (ADVERB, HELPER)
-            digits += _numeral_style(path, word) == 1
-        self.topics.measure(path)
-
-        values += TRAITS
-        values[0], values[1], values[2] = self.topics.near, self.topics.far, self.topics.pairs
-        values[3], values[4] = self.topics.adjectives, self.topics.predicate_collocations
-        values[5] = self.topics.collocations
-        values[6], values[7] = self._character_cost(path), self._class_cost(path)
-        values[8], values[9] = self._mixed_numerals(path), hiragana_run
-        values[10] = path.words[0].step.bigram / UNIT if path.first == 0 else 0
-        values[11], values[12], values[13] = unseen, names, particles
-        values[14], values[15] = adverbs, digits
+                values.hiragana_run += _is_hiragana(path, word - 1)
+            values.unseen_words += word.step.entry.word == NONE
+            values.names += kind == NAME
+            values.particles += kind == PARTICLE
+            values.kana_adverbs += is_hiragana and kind in (ADVERB, HELPER)
+            values.digits += _numeral_style(path, word) == 1
+        values.characters = self._character_cost(path)
+        values.class_sequence = self._class_cost(path)
+        values.mixed_numerals = self._mixed_numerals(path)
+        values.opening = path.words[0].step.bigram / UNIT if path.first == 0 else 0
+        self.pairs.measure(path, values)
+        return 0
 
     def _character_cost(self, path: Any) -> float:
         history = cython.declare(History)

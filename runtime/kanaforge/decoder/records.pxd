@@ -63,3 +63,16 @@ cdef struct Word:  # a step of a finished path
     int end
     int text_start  # in the path's text
     int text_end
+
+cdef struct PackedWord:  # a word as Python receives it
+    int start
+    int end
+    int text_start
+    int text_end
+    int word
+    int word_class
+    int vector
+    int unigram
+    int bigram
+    int ngram
+    int order

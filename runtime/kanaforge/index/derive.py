@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kanaforge.index.format import CHARACTER_CODES, Index, Kind, to_units
+from kanaforge.index.format import CHARACTER_CODES, Index, kind_of, to_units
 from kanaforge.index.katakana import spelling_costs
 from kanaforge.index.lexicon import pack_lexicon
+from kanaforge.index.migration import migrate_embeddings
 from kanaforge.index.ngrams import pack_ngrams
 from kanaforge.index.reranking import pack_collocations, pack_traits, pack_vectors, with_vectors
 from kanaforge.text.word_classes import CLASS_WORDS, NOUN_POS
@@ -19,6 +20,8 @@ from kanaforge_schemas.reranking_tables import (
     CLASS_SEQUENCE_COSTS,
     COLLOCATIONS,
     EMBEDDINGS,
+    POS_EMBEDDINGS,
+    SLOT_EMBEDDINGS,
     WORD_TRAITS,
 )
 from kanaforge_schemas.table import Table
@@ -42,25 +45,6 @@ WRITTEN_WORDS = 60_000
 _LEXICON_COLUMNS = [
     column.name for column in LEXICON.columns if column.name not in ("pos", "origin")
 ]
-# The first match counts.
-_KINDS = {
-    "名詞,固有名詞": Kind.NAME,
-    "名詞,数詞": Kind.NUMERAL,
-    "名詞": Kind.NOUN,
-    "動詞,非自立可能": Kind.HELPER,
-    "形容詞,非自立可能": Kind.HELPER,
-    "動詞": Kind.VERB,
-    "形状詞,助動詞語幹": Kind.PARTICLE,
-    "形": Kind.ADJECTIVE,
-    "副詞": Kind.ADVERB,
-    "接続詞": Kind.ADVERB,
-    "連体詞": Kind.ADVERB,
-    "接頭辞": Kind.PREFIX,
-    "接尾辞": Kind.SUFFIX,
-    "助": Kind.PARTICLE,
-    "補助記号": Kind.SYMBOL,
-    "空白": Kind.SYMBOL,
-}
 
 
 def derive_index(parts: ReadParts, order: int) -> Index:
@@ -95,19 +79,24 @@ def derive_words(parts: ReadParts) -> tuple[Arrays, dict[str, Any]]:
     vocabulary = read(VOCABULARY, "id", "word", "pos", "lemma", "class_id", "count")
     vocabulary = vocabulary.append_column("cost", [costs[1:]])
     embeddings = read(EMBEDDINGS)
+    if "output_vector" in embeddings.column_names:
+        pos_embeddings, slots = read(POS_EMBEDDINGS), read(SLOT_EMBEDDINGS)
+    else:
+        embeddings, pos_embeddings, slots = migrate_embeddings(embeddings)
     class_pos = read(CLASSES, "pos")["pos"].to_pylist()
     lexicon = read(LEXICON, *_LEXICON_COLUMNS)
     cost = pc.add(pc.add(lexicon["word_cost"], lexicon["reading_cost"]), lexicon["penalty"])
     lexicon = _without_twins(lexicon.append_column("cost", cost))
+    vectors, vector_settings = pack_vectors(embeddings, pos_embeddings, slots, class_pos)
     arrays = {
         **pack_lexicon(
             with_vectors(lexicon, embeddings), with_vectors(_written(vocabulary), embeddings)
         ),
-        **pack_vectors(embeddings),
+        **vectors,
         **pack_collocations(read(COLLOCATIONS), embeddings),
         "katakana_costs": spelling_costs(lexicon),
         "word_classes": np.asarray(vocabulary["class_id"], np.uint16),
-        "class_kinds": np.array([_kind(pos) for pos in class_pos], np.uint8),
+        "class_kinds": np.array([kind_of(pos) for pos in class_pos], np.uint8),
         "class_costs": to_units(read(CLASS_COSTS, "cost")["cost"]),
         "word_traits": pack_traits(read(WORD_TRAITS)),
     }
@@ -122,7 +111,7 @@ def derive_words(parts: ReadParts) -> tuple[Arrays, dict[str, Any]]:
         "unknown_character": [noun, int(to_units(UNKNOWN_CHARACTER_COST))],
         "class_words": _class_words(vocabulary, class_pos, float(costs[0])),
         "class_pos": class_pos,
-        "dimensions": len(arrays["vectors"]) // (len(embeddings) + 1),
+        **vector_settings,
     }
     return arrays, settings
 
@@ -160,7 +149,3 @@ def _class_words(
         word_id, word_class, cost = found.get((word, pos), (UNKNOWN_ID, word_class, unknown_cost))
         described[word] = [word_id, word_class, int(to_units(cost))]
     return described
-
-
-def _kind(pos: str) -> Kind:
-    return next((kind for start, kind in _KINDS.items() if pos.startswith(start)), Kind.OTHER)

@@ -12,13 +12,14 @@ import numpy as np
 import xxhash
 
 from kanaforge.index.format import INDEX_VERSION, Index
+from kanaforge.index.migration import migrate_index
 from kanaforge_schemas.errors import ModelError
 
 _ALIGNMENT = 64
 
 
 class OtherIndexVersionError(ModelError):
-    """The index is sound, but another release of kanaforge wrote it."""
+    """The index is sound, but a later release of kanaforge wrote it."""
 
 
 def serialize_index(index: Index) -> bytes:
@@ -44,11 +45,12 @@ def open_index(path: str | os.PathLike[str], checksum: str | None = None) -> Ind
         )
     end = content.find(b"\n") + 1
     header = json.loads(content[:end])
-    if header["version"] != INDEX_VERSION:
-        raise OtherIndexVersionError(f"{path} is from another release, and needs its tables")
+    if header["version"] > INDEX_VERSION:
+        raise OtherIndexVersionError(f"{path} is from a later release, and needs its tables")
     arrays = {}
     for name, kind, length in header["arrays"]:
         start = end + -end % _ALIGNMENT
         arrays[name] = np.frombuffer(content, kind, length, start)
         end = start + arrays[name].nbytes
+    migrate_index(header["version"], arrays, header["settings"])
     return Index.from_arrays(arrays, header["settings"])

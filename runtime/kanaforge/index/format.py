@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-INDEX_VERSION = 1
-"""An index of another version is derived anew from the tables."""
+INDEX_VERSION = 2
+"""An older index goes through `migration.py`; a newer one is derived anew from the tables."""
 
 UNITS_PER_NAT = 64
 """Costs are integers, so that the parts of a path's cost add up exactly."""
@@ -36,7 +36,7 @@ ENTRY = np.dtype(
         ("text", "i4"),  # the start in `surfaces`, or AS_TYPED or AS_KATAKANA
         ("cost", "i2"),
         ("word_class", "u2"),
-        ("vector", "u2"),  # a row of `vectors`, NO_VECTOR or MEAN_OF_KANJI
+        ("vector", "u2"),  # a row of the vectors, NO_VECTOR or MEAN_OF_KANJI
         ("length", "u2"),
     ]
 )
@@ -44,7 +44,7 @@ AS_TYPED = -1
 AS_KATAKANA = -2
 NO_VECTOR = 0
 MEAN_OF_KANJI = 0xFFFF
-VECTOR_UNIT = 127
+MAX_KANJI_OF_WORD = 3
 
 NODE_BLOCK_BITS = 4
 """Trie nodes store 16-bit offsets from a base that each 16 of them share."""
@@ -65,6 +65,31 @@ class Kind(IntEnum):
     PARTICLE = 9
     SYMBOL = 10
     HELPER = 11
+
+
+# The first match counts.
+_KINDS = {
+    "名詞,固有名詞": Kind.NAME,
+    "名詞,数詞": Kind.NUMERAL,
+    "名詞": Kind.NOUN,
+    "動詞,非自立可能": Kind.HELPER,
+    "形容詞,非自立可能": Kind.HELPER,
+    "動詞": Kind.VERB,
+    "形状詞,助動詞語幹": Kind.PARTICLE,
+    "形": Kind.ADJECTIVE,
+    "副詞": Kind.ADVERB,
+    "接続詞": Kind.ADVERB,
+    "連体詞": Kind.ADVERB,
+    "接頭辞": Kind.PREFIX,
+    "接尾辞": Kind.SUFFIX,
+    "助": Kind.PARTICLE,
+    "補助記号": Kind.SYMBOL,
+    "空白": Kind.SYMBOL,
+}
+
+
+def kind_of(pos: str) -> Kind:
+    return next((kind for start, kind in _KINDS.items() if pos.startswith(start)), Kind.OTHER)
 
 
 class NgramArrays(NamedTuple):
@@ -101,7 +126,11 @@ class Index:
     characters: NgramArrays
     classes: NgramArrays
     word_traits: NDArray[np.int8]
-    vectors: NDArray[np.int8]
+    input_vectors: NDArray[np.int8]
+    output_vectors: NDArray[np.int8]
+    class_input_vectors: NDArray[np.int8]
+    class_output_vectors: NDArray[np.int8]
+    slot_vectors: NDArray[np.int8]
     kanji_vectors: NDArray[np.uint16]
     first_partners: NDArray[np.int32]
     partners: NDArray[np.uint16]

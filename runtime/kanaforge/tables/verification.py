@@ -90,7 +90,9 @@ def _check_schemas(tables: ModelTables) -> Iterator[str]:
                 yield str(error)
                 break
             rows += file.metadata.num_rows
-            if not file.schema_arrow.equals(table.schema(manifest.sources)):
+            if not file.schema_arrow.equals(
+                table.schema(manifest.sources, manifest.format_version)
+            ):
                 yield f"{path} does not have the columns and types of {table.name}"
         else:
             if rows != (listed := manifest.rows.get(table.name, 0)):

@@ -59,7 +59,7 @@ def scale_statistics(lists: KBestLists) -> dict[str, Any]:
             "count": int(fallbacks.sum()),
             "per_path": float(fallbacks.mean()),
             "share_of_paths": float((fallbacks > 0).mean()),
-            "mean_cost": _ratio(fallback_cost, fallbacks.sum()),
+            "mean_cost": _ratio(fallback_cost, int(fallbacks.sum())),
             "share_of_cost": _ratio(fallback_cost, sum(columns[n].sum() for n in SAMPLE_PARTS)),
         },
     }

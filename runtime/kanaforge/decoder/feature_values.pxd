@@ -1,0 +1,22 @@
+# The reranking features, beside the word traits. To add one, name it here and set it in
+# features.py. Its key in config.yml, tuning and `check` follow from the name.
+
+cdef struct FeatureValues:
+    double skip_gram  # between neighbouring content words
+    double skip_gram_far  # between other content words, up to four apart
+    double skip_gram_adjacent  # of content words, given the two words on each side
+    double skip_gram_function  # the same of the other words
+    double content_pairs  # the number of pairs of content words, up to four apart
+    double adjective_pairs  # the number of adjectives with a noun before them
+    double predicate_collocations  # the collocation costs of predicates and their nouns
+    double collocations  # those of the other pairs
+    double characters  # the cost of the text under the character 4-grams
+    double class_sequence  # what the class trigrams add to the classes' unigram costs
+    double mixed_numerals  # changes between kanji and Arabic numerals
+    double hiragana_run  # hiragana words that follow another in an unknown bigram
+    double opening  # the first word's bigram term: a fragment may start with anything
+    double unseen_words  # words that the corpus does not have
+    double names
+    double particles
+    double kana_adverbs  # with conjunctions and helper verbs
+    double digits  # words that start with one

@@ -1,0 +1,45 @@
+"""The one place where what an earlier format stored becomes today's. Files are never changed.
+
+Format 1 has one skip-gram vector for each content word, and scores a pair by ten times their dot
+product. Today's form says the same with equal input and output vectors, zeros for the parts of
+speech and the adjacent slots, and 5 in the other slots, since each pair now counts both ways.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kanaforge.index.slots import SLOTS
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_FORMAT_1_SLOT = 5
+_FORMAT_1_VECTOR_UNIT = 127
+
+
+def migrate_index(version: int, arrays: dict[str, NDArray[Any]], settings: dict[str, Any]) -> None:
+    """Bring an index's arrays and settings up to `INDEX_VERSION`, in place."""
+    if version < 2:
+        dimensions = settings["dimensions"]
+        arrays["input_vectors"] = arrays["output_vectors"] = arrays.pop("vectors")
+        zeros = np.zeros(len(arrays["class_kinds"]) * dimensions, np.int8)
+        arrays["class_input_vectors"] = arrays["class_output_vectors"] = zeros
+        arrays["slot_vectors"] = _format_1_slots(dimensions).astype(np.int8).ravel()
+        settings["skip_gram_unit"] = 1 / _FORMAT_1_VECTOR_UNIT**2
+
+
+def migrate_embeddings(embeddings: pa.Table) -> tuple[pa.Table, pa.Table, pa.Table]:
+    """Today's tables of words, parts of speech and slots, from format 1's only one."""
+    import pyarrow as pa
+
+    words = embeddings.append_column("output_vector", embeddings["vector"])
+    dimensions = len(embeddings["vector"][0]) if len(embeddings) else 0
+    slots = pa.array(_format_1_slots(dimensions).tolist(), embeddings["vector"].type)
+    return words, words[:0].rename_columns({"lemma": "pos"}), pa.table({"vector": slots})
+
+
+def _format_1_slots(dimensions: int) -> NDArray[np.int64]:
+    values = [0 if slot.link is None else _FORMAT_1_SLOT for slot in SLOTS]
+    return np.outer(values, np.ones(dimensions, int))
