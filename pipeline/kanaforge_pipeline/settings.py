@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 SourceKind = Literal["wikipedia", "aozora", "text", "annotated"]
+TextFormat = Literal["plain", "csv", "tsv", "parquet", "json", "jsonl", "html", "markdown"]
+FieldMarkup = Literal["plain", "html", "markdown"]
 TokenizerName = Literal["sudachi", "whitespace"]
 
 
@@ -16,8 +18,15 @@ class Source:
     path: str
     encoding: str | None = None
     """None means UTF-8, and Shift_JIS for Aozora Bunko."""
-    text_field: str = "text"
+    text_field: str | None = None
+    """A column, a key or a path to one. None means `text`."""
     keep_old_orthography: bool = False
+    format: TextFormat | None = None
+    """None means that each file's name and content tell."""
+    markup: FieldMarkup | None = None
+    """What the text field is written in."""
+    credit: str | None = None
+    """Whose text it is and under what licence, for the model's notice."""
 
 
 @dataclass(frozen=True)

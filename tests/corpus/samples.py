@@ -3,11 +3,13 @@
 import io
 import json
 import random
+import re
 import tempfile
 import zipfile
 from xml.sax.saxutils import escape
 
 import pyarrow.parquet as pq
+import pytest
 
 from kanaforge_pipeline.corpus.selection import stage as selecting
 from kanaforge_pipeline.corpus.sources import stage as reading
@@ -15,6 +17,7 @@ from kanaforge_pipeline.corpus.sources.sentences import write_sentences
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.state import BuildState
+from kanaforge_schemas.errors import InputError
 
 DUMP_HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">\n<siteinfo/>\n'
 DUMP_FOOTER = "</mediawiki>\n"
@@ -71,6 +74,11 @@ def sentences(path, kind="text", tokenizer="sudachi", **options):
     out = io.StringIO()
     write_sentences([source(path, kind, **options)], tokenizer, out)
     return out.getvalue().split("\n")[:-1]
+
+
+def refused(path, cause, kind="text", **options):
+    with pytest.raises(InputError, match=f"{re.escape(str(path))}.*{cause}"):
+        sentences(path, kind, **options)
 
 
 def run_stages(folder, *sources, **settings):

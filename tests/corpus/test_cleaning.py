@@ -15,7 +15,7 @@ from kanaforge_pipeline.corpus.cleaning.splitting import MAX_SENTENCE, split_sen
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 
 
-def clean(text, markup="markdown", title=""):
+def clean(text, markup="plain", title=""):
     return Cleaner("sudachi").sentences(Document(title, text, markup))
 
 
@@ -73,7 +73,7 @@ MARKS += " \n\r\t\x01\u200b\u3099\u2028\ud800"
 @seeded
 @given(
     st.lists(st.sampled_from(MARKS), max_size=25).map("".join),
-    st.sampled_from(["wikitext", "extracted", "aozora", "markdown"]),
+    st.sampled_from(["wikitext", "extracted", "aozora", "plain"]),
 )
 def test_any_markup_gives_normal_printable_sentences(text, markup):
     for sentence in clean(text, markup):
@@ -89,6 +89,8 @@ def test_any_markup_gives_normal_printable_sentences(text, markup):
         ("{{仮リンク|北湖|en|North|label=北の湖}}に注ぐ。", "北の湖に注ぐ。"),
         ("{{Nowrap|{{lang|fr|[[パン|pain]]}}}}と書く。", "painと書く。"),
         ("高さは{{Convert|35|m|ft}}で{{formatnum:800}}段ある。", "高さは35mで800段ある。"),
+        ("{{PER}}と{{GER}}と{{flag|カナダ}}を巡る。", "ペルーとドイツとカナダを巡る。"),
+        ("北の運河{{Enlink|North Canal|a=on}}を下る。", "北の運河を下る。"),
         ("幅は{{convert|3|-|5|km}}だ。", "幅は3-5kmだ。"),
         ("古い{{要出典|date=2020年1月}}寺だ{{Sfn|某|1990|p=3}}。", "古い寺だ。"),
         ("{{要出典範囲|最古の寺|date=2020年1月}}とされる。", "最古の寺とされる。"),
@@ -153,7 +155,11 @@ def test_extracted_text(text, expected):
             "そろ／＼、とき／″＼、ちょろ／＼、ところ／″＼。",
             "そろそろ、ときどき、ちょろちょろ、ところどころ。",
         ),
-        ("ガタン／＼／＼と一つ／＼鳴る。", "ガタンガタンガタンと一つ一つ鳴る。"),
+        ("ガタン／＼／＼と鳴る。", "ガタンガタンガタンと鳴る。"),
+        ("あの塔（［＃割り注］焼けた［＃改行］塔［＃割り注終わり］）を見た。", "あの塔を見た。"),
+        ("塔［＃ここから割り注］今は無い。［＃ここで割り注終わり］を見た。", "塔を見た。"),
+        ("人がかわる／″＼来る。", "人がかわるがわる来る。"),
+        ("ぬぺもげ／＼と鳴く。海だ。", "海だ。"),
         ("たゞこゝに居る。", "ただここに居る。"),
         ("〔cafe'〕で〔以下略〕と書く。", "caféで〔以下略〕と書く。"),
     ],
@@ -165,11 +171,8 @@ def test_aozora_markup(body, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("## 使い方 {#usage}", "使い方"),
-        ("  - 1. `run()`を**必ず**呼ぶ。", "run()を必ず呼ぶ。"),
-        ("[手引き](../guide.md)を読む![図](a.png)。", "手引きを読む。"),
+        ("x<i なら i>y で、5**2と3**4を比べる。", "x<i なら i>y で、5**2と3**4を比べる。"),
         ("a[0][1]とvector<int>を使う。", "a[0][1]とvector<int>を使う。"),
-        ("| 列の名 | 値 |\n表を見る。", "表を見る。"),
         ("https://a.example/x を開く。次へ進む。", "次へ進む。"),
         ("\x1b[1;31m赤い文字だ。\x1b[0m", "赤い文字だ。"),
         ("-5度まで下がった。", "-5度まで下がった。"),
@@ -183,10 +186,10 @@ def test_plain_text(text, expected):
 @pytest.mark.parametrize(
     ("markup", "text", "expected", "glosses"),
     [
-        ("markdown", "高い峠（とうげ）だ。", "高い峠だ。", ["峠 とうげ"]),
-        ("markdown", "この取り組み(とりくみ)だ。", "この取り組みだ。", ["取り組み とりくみ"]),
+        ("plain", "高い峠（とうげ）だ。", "高い峠だ。", ["峠 とうげ"]),
+        ("plain", "この取り組み(とりくみ)だ。", "この取り組みだ。", ["取り組み とりくみ"]),
         (
-            "markdown",
+            "plain",
             "首都（パリ）と人口（ただし、推計）だ。",
             "首都(パリ)と人口(ただし、推計)だ。",
             [],
@@ -216,7 +219,7 @@ def test_glosses_leave_the_text_and_are_collected(markup, text, expected, glosse
     "opener",
     ["{{", "{{nowrap|", "[[", "<ref>", '<ref a="', "<b ", "\n{|", "(", "［＃", "〔a'", "《", "["],
 )
-@pytest.mark.parametrize("markup", ["wikitext", "extracted", "aozora", "markdown"])
+@pytest.mark.parametrize("markup", ["wikitext", "extracted", "aozora", "plain"])
 def test_marks_that_never_close_spare_the_text_before_them(opener, markup):
     assert clean("最初の文だ。\n" + opener * 20_000, markup)[0] == "最初の文だ。"
 

@@ -4,7 +4,6 @@ import io
 import json
 import lzma
 import random
-import re
 
 import pytest
 import zstandard
@@ -16,6 +15,7 @@ from corpus.samples import (
     json_lines,
     made_up_sentences,
     page,
+    refused,
     rejected_records,
     run_stages,
     save,
@@ -25,7 +25,8 @@ from corpus.samples import (
     work,
     zipped,
 )
-from kanaforge_pipeline.corpus.sources import bzip2, compression, pieces, records, shards
+from kanaforge_pipeline.corpus.formats import records
+from kanaforge_pipeline.corpus.sources import bzip2, compression, pieces, shards
 from kanaforge_pipeline.corpus.sources.inputs import list_inputs
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError
@@ -51,11 +52,6 @@ def in_format(form, texts):
 
 def in_streams(content, compress, size):
     return b"".join(compress(content[at : at + size]) for at in range(0, len(content), size))
-
-
-def refused(path, cause, kind="text", **options):
-    with pytest.raises(InputError, match=f"{re.escape(str(path))}.*{cause}"):
-        sentences(path, kind, **options)
 
 
 @pytest.mark.parametrize("suffix", COMPRESSORS)
@@ -176,7 +172,6 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
     ("saved", "declared"),
     [
         ("cp932", None),
-        ("utf-16", None),
         ("utf-16-le", None),
         ("iso2022_jp", None),
         ("euc_jp", "cp932"),
@@ -218,7 +213,6 @@ def test_the_text_field_is_a_setting(tmp_path):
 
 
 def test_files_of_another_kind_are_named(tmp_path, monkeypatch):
-    refused(save(tmp_path / "a", '[\n {"text": "文だ。"}\n]'), "one JSON document")
     refused(save(tmp_path / "a", "ただの文だ。"), "--text", "wikipedia")
     refused(save(tmp_path / "a", zipped({"b": zipped({"c": zipped({"d": "文だ"})})})), "nested")
     monkeypatch.setattr(records, "MAX_RECORD_CHARACTERS", 100)
@@ -249,7 +243,7 @@ def test_bad_records_are_set_aside_with_their_place(tmp_path, monkeypatch):
     assert len(selected(state)) == 299
     rows = rejected_records(state)
     assert [(row["path"], row["line"], row["cause"].split(":")[0]) for row in rows] == [
-        (str(first), 2, 'no text in the field "text"'),
+        (str(first), 2, 'no text in the field "text" (the keys are text)'),
         (str(first), 250, "not JSON"),
         (str(second), DUMP_HEADER.count("\n") + 6, "malformed XML"),
     ]

@@ -4,7 +4,7 @@ import zipfile
 
 from corpus.samples import dump, page, save, sentences, source
 from kanaforge_pipeline.corpus.formats.aozora import read_work
-from kanaforge_pipeline.corpus.sources.records import Skipped
+from kanaforge_pipeline.corpus.formats.records import Skipped
 
 WIKI_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}|\||''|==|</?[a-z]+[ >]|&#?\w+;|https?:|\dpx|^[*#:;]")
 AOZORA_MARKUP = re.compile(r"\[#|[《》|※]|/′*\\|^底本:|青空文庫")

@@ -37,9 +37,17 @@ def add_source_flags(parser: argparse.ArgumentParser) -> None:
         "--text-field",
         action="append",
         default=[],
-        metavar="[NAME=]KEY",
-        help="the key of the text in JSON Lines; NAME as for --encoding (default text)",
+        metavar="[NAME=]FIELD",
+        help="the text's column, by name or number, or its JSON key, which may be nested, as "
+        "in utterances[].text; NAME as for --encoding (default text)",
     )
+    for flag, metavar, meaning in (
+        ("--format", "FORMAT", "plain, csv, tsv, parquet, json, jsonl, html or markdown"),
+        ("--markup", "MARKUP", "html or markdown, if the text field is written in it"),
+    ):
+        group.add_argument(
+            flag, action="append", default=[], metavar=f"[NAME=]{metavar}", help=meaning
+        )
     group.add_argument(
         "--keep-old-orthography", action="store_true", help="keep works in pre-war spelling"
     )
@@ -64,7 +72,7 @@ def add_options(parser: argparse._ActionsContainer, declared: Iterable[Option]) 
         parser.add_argument(
             option.flag,
             dest=option.key,
-            type=_argument_type(option.parse),
+            type=argument_type(option.parse),
             action="append" if option.repeated else "store",
             metavar=option.metavar,
             help=option.help + ("; repeatable" if option.repeated else ""),
@@ -78,10 +86,9 @@ def chosen_sources(arguments: argparse.Namespace, file: BuildFile) -> tuple[Sour
     if not sources:
         flags = ", ".join(f"--{kind}" for kind in SOURCE_KINDS)
         raise InputError(f"no sources: give one of {flags}, or `sources` in a --config file")
-    for text in arguments.encoding:
-        sources = _with_option(sources, "encoding", text, options.encoding)
-    for text in arguments.text_field:
-        sources = _with_option(sources, "text_field", text, str)
+    for key in ("encoding", "text_field", "format", "markup"):
+        for text in getattr(arguments, key):
+            sources = _with_option(sources, key, text, options.SOURCE_OPTIONS[key])
     if arguments.keep_old_orthography:
         sources = [replace(source, keep_old_orthography=True) for source in sources]
     by_folded_name: dict[str, str] = {}
@@ -163,7 +170,7 @@ def _check_source_name(name: str, sources: Iterable[Source], where: str) -> None
         raise InputError(f"{where}: no source is named {name!r}; there are {', '.join(names)}")
 
 
-def _argument_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+def argument_type(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     def parse_argument(text: str) -> Any:
         try:
             return parse(text)

@@ -10,12 +10,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from kanaforge_pipeline.settings import BuildSettings, GateSettings, TokenizerName
+from kanaforge_pipeline.settings import (
+    BuildSettings,
+    FieldMarkup,
+    GateSettings,
+    TextFormat,
+    TokenizerName,
+)
 
 SOURCE_KINDS = {
     "wikipedia": "a dump in XML or CirrusSearch form, wikiextractor's output, or JSON Lines",
     "aozora": "Aozora Bunko texts, loose or zipped",
-    "text": "plain text or JSON Lines",
+    "text": "plain text, CSV, TSV, Parquet, JSON, JSON Lines, HTML or Markdown",
     "annotated": "corrections: one sentence a line, as surface/reading tokens",
 }
 SOURCE_NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -108,7 +114,7 @@ def _holdout(text: str) -> float:
     return value
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not re.fullmatch(r"\d{1,9}", text) or int(text) == 0:
         raise ValueError("a whole number above 0")
     return int(text)
@@ -120,10 +126,19 @@ def _order(text: str) -> int:
     return int(text)
 
 
-def _tokenizer(text: str) -> str:
-    if text.lower() not in get_args(TokenizerName):
-        raise ValueError(" or ".join(get_args(TokenizerName)))
-    return text.lower()
+def one_of(choices: Any) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in get_args(choices):
+            raise ValueError(" or ".join(get_args(choices)))
+        return text.lower()
+
+    return parse
+
+
+def _text_field(text: str) -> str:
+    if not text.strip():
+        raise ValueError("a column's name or number, or a key")
+    return text
 
 
 def min_counts(text: str) -> tuple[int, ...]:
@@ -136,9 +151,18 @@ def min_counts(text: str) -> tuple[int, ...]:
     return (*counts, *counts[-1:] * (3 - len(counts)))
 
 
+SOURCE_OPTIONS: dict[str, Callable[[str], Any]] = {
+    "name": source_name,
+    "encoding": encoding,
+    "text_field": _text_field,
+    "format": one_of(TextFormat),
+    "markup": one_of(FieldMarkup),
+    "keep_old_orthography": switch,
+    "credit": str,
+}
 TOKENIZER = Option(
     "tokenizer",
-    _tokenizer,
+    one_of(TokenizerName),
     "sudachi|whitespace",
     "whitespace takes each line as a sentence, as it is, in any language (default sudachi)",
 )
@@ -164,13 +188,13 @@ BUILD_OPTIONS = (
     ),
     Option(
         "max_index_mb",
-        _positive,
+        positive,
         "MB",
         f"prune until the index's n-grams fit (default {BuildSettings.max_index_mb})",
     ),
     Option(
         "keep_versions",
-        _positive,
+        positive,
         "N",
         f"versions kept for rollback, with the current one (default {BuildSettings.keep_versions})",
     ),

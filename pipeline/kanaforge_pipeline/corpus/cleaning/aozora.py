@@ -10,6 +10,10 @@ from kanaforge_pipeline.corpus.cleaning.repeat_marks import expand_repeat_marks
 
 _MAX_NOTE_DEPTH = 4
 _INNERMOST_NOTE = re.compile("［＃((?:[^［］\n]++|［(?!＃)[^［］\n]*+］)*+)］")
+# A note in two small lines, set within the sentence, often in parentheses.
+_WARICHU = re.compile(
+    "(（)?［＃(?:ここから)?割り?注］.{0,2000}?［＃(?:ここで)?割り?注終わ?り］(?(1)）)", re.DOTALL
+)
 # Older files number their notes, and list them at the end.
 _ENDNOTE = re.compile(r"\n(?:※\d+[ \u3000]|［(?:※|自注)\d+］).*")
 _NOTE_NUMBER = re.compile(r"［(?:※|自注)\d+］")
@@ -30,6 +34,8 @@ _COMBINING = dict(
 
 
 def strip_markup(text: str, glosses: Glosses) -> str:
+    if "注終" in text:
+        text = _WARICHU.sub("", text)
     for _ in range(_MAX_NOTE_DEPTH):
         if "［＃" in text:
             text = _resolve_notes(text)

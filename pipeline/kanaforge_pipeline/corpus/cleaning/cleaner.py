@@ -3,11 +3,12 @@
 from collections import Counter
 
 from kanaforge.text.normalize import normalize
-from kanaforge_pipeline.corpus.cleaning import aozora, extracted, gaps, markdown, wikitext
+from kanaforge_pipeline.corpus.cleaning import aozora, extracted, gaps, wikitext
 from kanaforge_pipeline.corpus.cleaning.document import HOLE, Document, Glosses
 from kanaforge_pipeline.corpus.cleaning.normalizing import normalize_document
 from kanaforge_pipeline.corpus.cleaning.parentheses import remove_glosses, remove_holed_remarks
 from kanaforge_pipeline.corpus.cleaning.splitting import split_sentences
+from kanaforge_pipeline.corpus.cleaning.web import mark_addresses, remove_colours
 from kanaforge_pipeline.settings import TokenizerName
 
 
@@ -33,18 +34,16 @@ class Cleaner:
             text = gaps.mark_deleted_words(text)
         text = remove_holed_remarks(text)
         # In an encyclopedia or a novel, a line of kanji alone is a heading, a name or Chinese.
-        sentences, with_hole, foreign = split_sentences(text, document.markup != "markdown")
+        sentences, with_hole, foreign = split_sentences(text, document.markup != "plain")
         self.dropped["hole"] += with_hole
         self.dropped["not_japanese"] += foreign
         return sentences
 
     def _lines(self, document: Document) -> list[str]:
-        if document.markup == "markdown":
-            lines = document.text.encode(errors="replace").decode().split("\n")
-        else:
-            marked = self._strip_markup(document).encode(errors="replace").decode().split("\n")
-            lines = [line for line in marked if HOLE not in line]
-            self.dropped["hole"] += len(marked) - len(lines)
+        text = document.text if document.markup == "plain" else self._strip_markup(document)
+        marked = text.encode(errors="replace").decode().split("\n")
+        lines = [line for line in marked if HOLE not in line]
+        self.dropped["hole"] += len(marked) - len(lines)
         return [line for line in lines if line.strip()]
 
     def _strip_markup(self, document: Document) -> str:
@@ -56,4 +55,4 @@ class Cleaner:
             case "extracted":
                 return extracted.strip_markup(document.text)
             case _:
-                return markdown.strip_markup(document.text)
+                return mark_addresses(remove_colours(document.text))

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-Markup = Literal["wikitext", "extracted", "aozora", "markdown", "annotated"]
+Markup = Literal["wikitext", "extracted", "aozora", "plain", "annotated"]
 
 Glosses = Counter[tuple[str, str]]
 """How often the text itself gave a surface a reading."""
@@ -15,7 +15,7 @@ HOLE = "\ufffc"
 
 @dataclass(slots=True)
 class Document:
-    """A page, a work, a JSON record, or about 100 lines of plain text."""
+    """A page, a work, a record, or about 100 lines of plain text."""
 
     title: str
     text: str

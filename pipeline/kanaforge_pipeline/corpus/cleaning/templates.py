@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from babel import Locale
+from babel.core import get_global
+
 from kanaforge.text.kana import HIRAGANA, KATAKANA, to_hiragana
 from kanaforge.text.normalize import normalize
 from kanaforge_pipeline.corpus.cleaning.document import HOLE, Glosses
@@ -15,6 +18,7 @@ _BRACES = re.compile(r"\{\{|\}\}")
 _NAME = re.compile(r"(?:(?:[Tt]emplate|テンプレート):)?((?:#tag:)?[^|{}:]{0,100})")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _PLACEHOLDER = re.compile(r"\{([^{}~]+)(?:~([^{}]+))?\}")
+_COUNTRY = re.compile("[A-Z]{3}")
 _RUBY_TEMPLATES = ("読み仮名", "ruby", "ルビ")
 _NOT_SPELLING = re.compile(r"[\s'・]|\[\[(?:[^\[\]|]*\|)?|\]\]")
 _IS_KANA = re.compile(f"[{HIRAGANA}{KATAKANA}ー]+").fullmatch
@@ -73,8 +77,17 @@ def _rules() -> list[tuple[re.Pattern[str], list[str]]]:
 
 @lru_cache(maxsize=1 << 14)
 def _patterns(name: str) -> list[str] | None:
-    name = name.strip().lower().replace("_", " ")
-    return next((patterns for names, patterns in _rules() if names.match(name)), None)
+    folded = name.strip().lower().replace("_", " ")
+    ruled = next((patterns for names, patterns in _rules() if names.match(folded)), None)
+    return _country(name.strip()) if ruled is None else ruled
+
+
+def _country(code: str) -> list[str] | None:
+    """{{FRA}} shows a flag and the name of the country with that ISO code."""
+    regions = get_global("territory_aliases").get(code, []) if _COUNTRY.fullmatch(code) else []
+    name = Locale("ja").territories.get(regions[0], "") if len(regions) == 1 else ""
+    # A name with a remark, such as ミャンマー (ビルマ), is cut before it.
+    return [re.split(" ?[(（]", name)[0]] if name else None
 
 
 def _arguments(text: str) -> dict[str, str]:

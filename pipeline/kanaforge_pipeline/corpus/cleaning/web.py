@@ -1,4 +1,4 @@
-"""What text from the web carries in any format: addresses, entities and HTML tags."""
+"""What copied text carries: addresses, entities, HTML tags and a terminal's colour codes."""
 
 import html
 import re
@@ -7,6 +7,7 @@ from kanaforge_pipeline.corpus.cleaning.document import HOLE
 
 _URL = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+")
 _ENTITY = re.compile(r"&#?[0-9A-Za-z]{1,10};")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
 _RUBY_TEXT = re.compile(r"<(r[tp])>[^<>]*+</\1>")
 _TAG_END = r"(?:\s[^<>]*+|/)?>"
 _BREAK_TAG = re.compile(
@@ -37,3 +38,7 @@ def mark_entities(text: str) -> str:
 
 def mark_addresses(text: str) -> str:
     return _URL.sub(HOLE, text) if "/" in text else text
+
+
+def remove_colours(text: str) -> str:
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kanaforge_pipeline.corpus.cleaning.document import Document
 from kanaforge_pipeline.corpus.cleaning.orthography import is_old_orthography
-from kanaforge_pipeline.corpus.sources.records import Outcome, Skipped, split_records
+from kanaforge_pipeline.corpus.formats.records import Outcome, Skipped, whole_text
 from kanaforge_pipeline.settings import Source
 
 # Title, subtitle, author, translator: short lines before a blank or a dashed one.
@@ -25,7 +25,7 @@ _OPENING_CHARACTERS = 200
 
 
 def read_work(chunks: Iterable[str], source: Source) -> Iterator[Outcome]:
-    header, body = _header_and_body(next(split_records(chunks, "\0")).lstrip())
+    header, body = _header_and_body(whole_text(chunks).lstrip())
     if not source.keep_old_orthography and is_old_orthography(body):
         yield Skipped("old_orthography")
         return

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from kanaforge.text.kana import KANJI
 from kanaforge_pipeline.corpus.cleaning.document import Document
-from kanaforge_pipeline.corpus.sources.records import Outcome, Rejected, split_records
+from kanaforge_pipeline.corpus.formats.records import Outcome, Rejected, split_records
 
 _MEAN_LINES = 100
 _MAX_CHARACTERS = 50_000
@@ -14,18 +14,25 @@ _TOKEN = re.compile(f".+/[^/{KANJI}]+")
 
 
 def read_plain(chunks: Iterable[str]) -> Iterator[Outcome]:
+    return group_lines(split_records(chunks, "\n"))
+
+
+def group_lines(texts: Iterable[str]) -> Iterator[Outcome]:
     """A line's hash decides whether it ends a document, so an edit changes only its own."""
     lines: list[str] = []
     size = 0
-    for line in split_records(chunks, "\n"):
+    for line in texts:
         if line and not line.isspace():
             lines.append(line)
             size += len(line)
-            if zlib.crc32(line.encode()) % _MEAN_LINES == 0 or size > _MAX_CHARACTERS:
-                yield Document("", "\n".join(lines), "markdown")
+            if (
+                zlib.crc32(line.encode(errors="replace")) % _MEAN_LINES == 0
+                or size > _MAX_CHARACTERS
+            ):
+                yield Document("", "\n".join(lines), "plain")
                 lines, size = [], 0
     if lines:
-        yield Document("", "\n".join(lines), "markdown")
+        yield Document("", "\n".join(lines), "plain")
 
 
 def read_annotated(chunks: Iterable[str]) -> Iterator[Outcome]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 
 from kanaforge_pipeline.corpus.cleaning.document import Document
-from kanaforge_pipeline.corpus.sources.records import (
+from kanaforge_pipeline.corpus.formats.records import (
     CutShort,
     Outcome,
     Rejected,

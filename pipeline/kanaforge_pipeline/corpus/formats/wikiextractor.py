@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from kanaforge_pipeline.corpus.cleaning.document import Document
 from kanaforge_pipeline.corpus.formats.mediawiki import is_article_title
-from kanaforge_pipeline.corpus.sources.records import (
+from kanaforge_pipeline.corpus.formats.records import (
     CutShort,
     Outcome,
     Rejected,

@@ -7,6 +7,7 @@ import json
 import unicodedata
 from dataclasses import asdict, dataclass, field
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,10 +16,12 @@ import xxhash
 
 import kanaforge.text.kana
 import kanaforge.text.normalize
-from kanaforge_pipeline.corpus.sources.names import is_named_json
+from kanaforge_pipeline.corpus.formats.detection import suffix_of
 from kanaforge_pipeline.corpus.sources.pieces import Piece
 from kanaforge_pipeline.settings import TokenizerName
 from kanaforge_pipeline.storage import files
+
+_CLEANING_LIBRARIES = ("babel", "pyromark", "selectolax", "sudachidict_core")
 
 
 @dataclass
@@ -82,9 +85,9 @@ class SentenceCache:
 
 def entry_name(piece: Piece, tokenizer: TokenizerName) -> str:
     """A hash of everything that the piece's sentences depend on."""
-    options = asdict(piece.source) | {"name": None, "path": None}
+    options = asdict(piece.source) | {"name": None, "path": None, "credit": None}
     spans = [
-        (span.file.fingerprint, span.file.size, span.start, span.end, is_named_json(span.file.path))
+        (span.file.fingerprint, span.file.size, span.start, span.end, suffix_of(span.file.path))
         for span in piece.spans
     ]
     key = json.dumps([cleaner_version(), tokenizer, options, spans])
@@ -104,7 +107,8 @@ def cleaner_version() -> str:
         Path(kanaforge.text.normalize.__file__),
     ]
     content = b"".join(path.read_bytes() for path in code)
-    return xxhash.xxh3_64_hexdigest(content + unicodedata.unidata_version.encode())
+    versions = [unicodedata.unidata_version, *map(version, _CLEANING_LIBRARIES)]
+    return xxhash.xxh3_64_hexdigest(content + " ".join(versions).encode())
 
 
 def _data_name(content: bytes | memoryview) -> str:

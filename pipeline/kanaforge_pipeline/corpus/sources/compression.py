@@ -7,14 +7,18 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO, Any, Literal
 
+import pyarrow as pa
 import zstandard
 
 from kanaforge_pipeline.corpus.sources.bzip2 import read_blocks
 
 Compression = Literal["none", "bz2", "gzip", "xz", "zstd", "zip"]
 
-DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile)
-"""What the decompressors raise."""
+DAMAGE = (
+    *(EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile),
+    *(pa.ArrowException, UnicodeDecodeError),
+)
+"""What the decompressors and the Parquet reader raise."""
 
 _CHUNK_BYTES = 1 << 18
 _COMPRESSED_CHUNK_BYTES = 1 << 13  # Small, because it may expand thousands of times.
@@ -40,30 +44,28 @@ def compression_of(file: IO[bytes]) -> Compression:
 
 def read_chunks(
     file: IO[bytes], compression: Compression, start: int = 0, end: int | None = None
-) -> Iterator[tuple[bool, bytes]]:
-    """The content from `start` to the file's end. Each chunk is flagged if it lies before `end`.
+) -> Iterator[tuple[int, bytes]]:
+    """The content from `start` to the file's end. Each chunk comes with its offset in the file.
 
     Only bzip2 and uncompressed files can be entered in the middle. The others are decompressed
-    from their beginning, which is still many times quicker than cleaning.
+    from their beginning, which is still many times quicker than cleaning. No chunk of an
+    uncompressed file crosses `end`.
     """
     if compression == "bz2":
-        for offset, content in read_blocks(file, start):
-            yield end is None or offset < end, content
+        yield from read_blocks(file, start)
     elif compression == "none":
         file.seek(start)
-        while end and start < end and (content := file.read(min(_CHUNK_BYTES, end - start))):
+        while content := file.read(min(_CHUNK_BYTES, max(0, (end or 0) - start) or _CHUNK_BYTES)):
+            yield start, content
             start += len(content)
-            yield True, content
-        while content := file.read(_CHUNK_BYTES):
-            yield end is None, content
     else:
         for offset, content in _read_frames(file, compression):
             if offset >= start:
-                yield end is None or offset < end, content
+                yield offset, content
 
 
 def _read_frames(file: IO[bytes], compression: Compression) -> Iterator[tuple[int, bytes]]:
-    """The libraries' file readers take a cut frame for whole, or a damaged one for padding."""
+    """Not the libraries' file readers: they do not report a frame that is cut short."""
     frame = _DECOMPRESSORS[compression]()
     offset = file.seek(0)
     while data := file.read(_COMPRESSED_CHUNK_BYTES):

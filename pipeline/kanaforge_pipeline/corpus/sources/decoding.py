@@ -1,4 +1,4 @@
-"""From bytes to text. The encoding is the source's; a file in another one is refused."""
+"""From bytes to text. A file that is not in the encoding stated for it is refused."""
 
 import codecs
 import io
@@ -7,16 +7,29 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from kanaforge.text.kana import HIRAGANA
-from kanaforge_pipeline.corpus.sources.records import Unreadable
+from kanaforge_pipeline.corpus.formats.records import Unreadable
 from kanaforge_pipeline.settings import Source
 
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
 _CHECKED_BYTES = 2048
-_REMEDY = "set the source's encoding"
+_REMEDY = "set the source's encoding, as in --encoding cp932 for what Excel saves in Japan"
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # First, as it begins like that of UTF-16.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_HTML_CHARSET = re.compile(rb"""(?is)\s*<.*?<meta[^<>]*charset=["']?(?:x-)?([\w-]+)""")
 
 
-def encoding_of(source: Source) -> str:
-    name = source.encoding or ("cp932" if source.kind == "aozora" else "utf-8")
+def encoding_of(source: Source, head: bytes) -> str:
+    """A byte order mark beats the source's encoding, which beats what an HTML page declares."""
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
+    declared = found[1].decode() if (found := _HTML_CHARSET.match(head)) else None
+    name = (
+        marked or source.encoding or declared or ("cp932" if source.kind == "aozora" else "utf-8")
+    )
     try:
         "".encode(name)
     except LookupError:
@@ -47,7 +60,7 @@ def _count_hiragana(head: bytes, encoding: str) -> int:
         return 0
 
 
-class Text:
+class DecodedText:
     """Decoded chunks with \\n as the line end, counting the lines as they pass."""
 
     def __init__(self, chunks: Iterable[bytes], encoding: str) -> None:

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import starmap
+from typing import IO
 
 import xxhash
 
+from kanaforge_pipeline.corpus.formats.detection import WITH_FIELDS, format_by_name
 from kanaforge_pipeline.corpus.sources.names import (
     is_hidden,
     is_named_compressed,
     is_text_of,
 )
+from kanaforge_pipeline.corpus.sources.probing import naming_faults, open_archive, probe
 from kanaforge_pipeline.settings import Source
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError
@@ -58,6 +61,7 @@ def list_inputs(sources: Sequence[Source], skipped: Sequence[str] = ()) -> list[
         for path, size in list_source(source, skipped).sizes.items():
             identity = os.path.realpath(path) if files.is_local(path) else path
             found.setdefault((source.name, identity), (source, path, size))
+    _check_text_fields([(source, path) for source, path, _ in found.values()])
     if all(files.is_local(source.path) for source in sources):
         return list(starmap(_identify, found.values()))
     with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
@@ -104,6 +108,34 @@ def fingerprint(path: str) -> str:
 
 def unreadable(path: str, error: OSError) -> InputError:
     return InputError(f"{path}: cannot be read: {error.strerror or error}")
+
+
+def _check_text_fields(inputs: Sequence[tuple[Source, str]]) -> None:
+    """One --text-field may be given for a mix of files, but must apply to one of them."""
+    for name in {source.text_field for source, _ in inputs if source.text_field}:
+        given_for = [(source, path) for source, path in inputs if source.text_field == name]
+        given_for.sort(key=lambda each: format_by_name(each[1]) not in WITH_FIELDS)
+        for source, path in given_for:
+            with naming_faults(path), files.open_file(path) as file:
+                if _has_fields(file, path, source):
+                    break
+        else:
+            raise InputError(
+                f'{given_for[0][1]}: the text field "{name}" cannot apply: '
+                "this is not CSV, TSV, Parquet or JSON"
+            )
+
+
+def _has_fields(file: IO[bytes], name: str, source: Source) -> bool:
+    if form := probe(file, name, source).form:
+        return form in WITH_FIELDS
+    archive = open_archive(file)
+    members = (each for each in archive.infolist() if not each.is_dir() and not each.flag_bits & 1)
+    return any(
+        probe(archive.open(member), member.filename, source).form in (*WITH_FIELDS, None)
+        for member in members
+        if not is_hidden(member.filename) and is_text_of(source.kind, member.filename)
+    )
 
 
 def _identify(source: Source, path: str, size: int) -> InputFile:

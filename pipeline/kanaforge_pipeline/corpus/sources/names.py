@@ -7,12 +7,12 @@ from kanaforge_pipeline.settings import SourceKind
 _COMPRESSED = r"(?:\.(?:gz|bz2|zstd?|xz))"
 _COMPANION = re.compile(
     r".*multistream-index.*|.*(?:md5|sha\d+)sums?(?:\.\w+)?|.*\.(?:md5|sha\d+)|checksums?(?:\.txt)?"
-    r"|dumpstatus\.json|_SUCCESS|Thumbs\.db|desktop\.ini",
+    r"|dumpstatus\.json|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_.*|~\$.*"
+    r"|Thumbs\.db|desktop\.ini",
     re.IGNORECASE,
 )
 _ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|robots)(?:\.\w+)?|.*-rss\.xml|.*\.html", re.I)
 _AOZORA = re.compile(rf"(?!list_).*\.(?:txt{_COMPRESSED}?|zip)", re.IGNORECASE)
-_JSON = re.compile(rf".*\.(?:jsonl?|ndjson){_COMPRESSED}?", re.IGNORECASE)
 
 
 def is_hidden(path: str) -> bool:
@@ -28,10 +28,6 @@ def is_text_of(kind: SourceKind, path: str) -> bool:
     if kind in ("wikipedia", "aozora") and _ABOUT_THE_CORPUS.fullmatch(name):
         return False
     return kind != "aozora" or bool(_AOZORA.fullmatch(name))
-
-
-def is_named_json(path: str) -> bool:
-    return bool(_JSON.fullmatch(path))
 
 
 def is_named_compressed(path: str) -> bool:

@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from kanaforge_pipeline.corpus.cleaning.cleaner import Cleaner
 from kanaforge_pipeline.corpus.cleaning.document import Document
+from kanaforge_pipeline.corpus.formats.records import Rejected, Skipped
 from kanaforge_pipeline.corpus.sources.cache import Entry, SentenceCache
 from kanaforge_pipeline.corpus.sources.pieces import Piece
-from kanaforge_pipeline.corpus.sources.records import Rejected, Skipped
 from kanaforge_pipeline.corpus.sources.shards import ShardWriter
 from kanaforge_pipeline.corpus.sources.spans import SpanReader
 from kanaforge_pipeline.settings import TokenizerName
@@ -54,7 +54,7 @@ class PieceReader:
         self._tally["sentences.kept"] += len(sentences)
         if sentences:
             # A user's record of one sentence is an utterance, like a line of plain text.
-            is_page = document.is_page and (len(sentences) > 1 or document.markup != "markdown")
+            is_page = document.is_page and (len(sentences) > 1 or document.markup != "plain")
             self._shards.add(document, sentences, is_page and self._tokenizer != "whitespace")
         if len(self._cleaner.glosses) > _MAX_PENDING_ROWS:
             self._save_glosses()

@@ -10,19 +10,19 @@ from math import ceil
 
 import xxhash
 
-from kanaforge_pipeline.corpus.sources.compression import compression_of
-from kanaforge_pipeline.corpus.sources.decoding import encoding_of, keeps_ascii
+from kanaforge_pipeline.corpus.formats.detection import PARSED_FROM_THE_START, RECORD_MARKS
+from kanaforge_pipeline.corpus.formats.parquet import count_row_groups
+from kanaforge_pipeline.corpus.sources.decoding import keeps_ascii
 from kanaforge_pipeline.corpus.sources.inputs import InputFile
-from kanaforge_pipeline.corpus.sources.records import Unreadable
+from kanaforge_pipeline.corpus.sources.probing import naming_faults, probe
 from kanaforge_pipeline.settings import Source
 from kanaforge_pipeline.storage import files
-from kanaforge_schemas.errors import InputError
 
 SPAN_BYTES = 4 << 20
 """Of compressed data: about a second of work."""
 
 _EXPANSION = 4
-_MAX_SEQUENTIAL_SPANS = 8  # Each decompresses all that comes before it.
+_MAX_SEQUENTIAL_SPANS = 16  # Each decompresses or parses all that comes before it.
 _BATCH_BYTES = 4 << 20
 _BYTES_PER_FILE = 8 << 10  # Opening a file costs about as much as cleaning this.
 _FEW_FILES = 64
@@ -85,21 +85,21 @@ def _spans(file: InputFile) -> list[Span]:
 
 
 def _count_spans(file: InputFile) -> int:
-    try:
-        with files.open_file(file.path) as content:
-            compression = compression_of(content)
-        has_records = file.source.kind != "aozora" and keeps_ascii(encoding_of(file.source))
-    except Unreadable as error:
-        raise InputError(f"{file.path}: {error}") from error
     spans = file.size / SPAN_BYTES
-    match compression:
-        case "zip":
+    with naming_faults(file.path), files.open_file(file.path) as content:
+        kind = probe(content, file.path, file.source)
+        if kind.form == "parquet" and not kind.encoding:
+            return min(ceil(spans), _MAX_SEQUENTIAL_SPANS * count_row_groups(content)) or 1
+    if kind.form is None:
+        return ceil(spans)
+    if kind.form in PARSED_FROM_THE_START:
+        return min(ceil(spans / _EXPANSION), _MAX_SEQUENTIAL_SPANS)
+    if kind.form not in RECORD_MARKS or not keeps_ascii(kind.encoding):
+        return 1
+    match kind.compression:
+        case "bz2":
             return ceil(spans)
-        case "bz2" if has_records:
-            return ceil(spans)
-        case "none" if has_records:
+        case "none":
             return ceil(spans / _EXPANSION)
-        case "zstd" | "gzip" if has_records:
-            return min(ceil(spans / _EXPANSION), _MAX_SEQUENTIAL_SPANS)
         case _:
-            return 1
+            return min(ceil(spans / _EXPANSION), _MAX_SEQUENTIAL_SPANS)

@@ -1,27 +1,25 @@
 """Opens a span of a file, through archives and compression, and reads its records."""
 
-import zipfile
 from collections.abc import Iterator
-from itertools import chain
 from typing import IO
 
-from kanaforge_pipeline.corpus.formats.detection import RECORD_MARKS, detect_format, read_format
-from kanaforge_pipeline.corpus.sources.compression import (
-    DAMAGE,
-    Compression,
-    compression_of,
-    read_chunks,
+from kanaforge_pipeline.corpus.formats.detection import (
+    PARSED_FROM_THE_START,
+    RECORD_MARKS,
+    read_format,
 )
-from kanaforge_pipeline.corpus.sources.decoding import Text, check_encoding, encoding_of
+from kanaforge_pipeline.corpus.formats.fields import TextField
+from kanaforge_pipeline.corpus.formats.parquet import read_parquet
+from kanaforge_pipeline.corpus.formats.records import CutShort, Outcome, Skipped, Unreadable
+from kanaforge_pipeline.corpus.sources.compression import read_chunks
+from kanaforge_pipeline.corpus.sources.decoding import DecodedText
 from kanaforge_pipeline.corpus.sources.inputs import check_unchanged
-from kanaforge_pipeline.corpus.sources.names import is_hidden, is_named_json, is_text_of
+from kanaforge_pipeline.corpus.sources.names import is_hidden, is_text_of
 from kanaforge_pipeline.corpus.sources.pieces import Span
-from kanaforge_pipeline.corpus.sources.ranges import RecordRange
-from kanaforge_pipeline.corpus.sources.records import CutShort, Outcome, Skipped, Unreadable
+from kanaforge_pipeline.corpus.sources.probing import FileKind, naming_faults, open_archive, probe
+from kanaforge_pipeline.corpus.sources.ranges import ParsedRange, RecordRange
 from kanaforge_pipeline.storage import files
-from kanaforge_schemas.errors import InputError
 
-_HEAD_BYTES = 1 << 13
 _MAX_NESTED_ARCHIVES = 2
 
 
@@ -33,7 +31,7 @@ class SpanReader:
         self._source = span.file.source
         self._members: list[str] = []
         self.lines = 0
-        """How many lines the span had. In an archive, each member counts its own."""
+        """What to add to the next span's line numbers: 0 if it counts from the file's start."""
 
     @property
     def member(self) -> str:
@@ -43,26 +41,29 @@ class SpanReader:
     def __iter__(self) -> Iterator[Outcome]:
         span = self._span
         end = span.end if span.end < span.file.size else None
-        try:
-            with files.open_file(span.file.path) as file:
-                yield from self._read_file(file, span.file.path, span.start, end)
-        except (Unreadable, *DAMAGE) as error:
-            place = ", ".join(filter(None, [span.file.path, self.member]))
-            raise InputError(f"{place}: {_describe(error)}") from error
+        with naming_faults(span.file.path), files.open_file(span.file.path) as file:
+            yield from self._read_file(file, span.file.path, span.start, end)
         check_unchanged(span.file)
 
     def _read_file(
         self, file: IO[bytes], name: str, start: int = 0, end: int | None = None
     ) -> Iterator[Outcome]:
-        compression = compression_of(file)
-        if compression == "zip":
+        kind = probe(file, name, self._source)
+        if kind.form is None:
             return self._read_archive(file, start, end)
-        return self._read_text(file, name, compression, start, end)
+        if kind.form == "parquet" and not kind.encoding:
+            size = self._span.file.size
+            return read_parquet(file, TextField(self._source), start / size, (end or size) / size)
+        if kind.form in PARSED_FROM_THE_START:
+            parsed = ParsedRange(read_chunks(file, kind.compression), start, end)
+            text = DecodedText(parsed, kind.encoding)
+            return read_format(kind.form, text, self._source, parsed.own)
+        return self._read_records(file, kind, start, end)
 
     def _read_archive(self, file: IO[bytes], start: int, end: int | None) -> Iterator[Outcome]:
         if len(self._members) >= _MAX_NESTED_ARCHIVES:
             raise Unreadable(f"archives are nested more than {_MAX_NESTED_ARCHIVES} deep")
-        archive = zipfile.ZipFile(file)
+        archive = open_archive(file)
         for info in archive.infolist():
             is_inside = start <= info.header_offset and (end is None or info.header_offset < end)
             if not is_inside or info.is_dir() or is_hidden(info.filename):
@@ -71,48 +72,25 @@ class SpanReader:
                 yield Skipped("not_text")
                 continue
             self._members.append(info.filename)
-            try:
-                member = archive.open(info)
-            except RuntimeError as error:
-                raise Unreadable("is encrypted, or packed by an unknown method") from error
-            yield from self._read_file(member, info.filename)
+            with naming_faults(self._span.file.path, self.member):
+                try:
+                    member = archive.open(info)
+                except RuntimeError as error:
+                    raise Unreadable("is encrypted, or packed by an unknown method") from error
+                yield from self._read_file(member, info.filename)
             self._members.pop()
         self.lines = 0
 
-    def _read_text(
-        self, file: IO[bytes], name: str, compression: Compression, start: int, end: int | None
+    def _read_records(
+        self, file: IO[bytes], kind: FileKind, start: int, end: int | None
     ) -> Iterator[Outcome]:
-        encoding = encoding_of(self._source)
-        head, chunks = _peek(read_chunks(file, compression, 0, end))
-        check_encoding(head, encoding)
-        opening = next(iter(Text([head], encoding)))
-        form = detect_format(opening, self._source, is_named_json(name))
-        if start:
-            chunks = read_chunks(file, compression, start, end)
-        records = RecordRange(chunks, RECORD_MARKS.get(form, b"\n"), is_first=start == 0)
-        text = Text(records, encoding)
+        assert kind.form
+        chunks = read_chunks(file, kind.compression, start, end)
+        records = RecordRange(chunks, RECORD_MARKS.get(kind.form, b"\n"), start, end)
+        text = DecodedText(records, kind.encoding)
         try:
-            yield from read_format(form, text, self._source)
+            yield from read_format(kind.form, text, self._source)
         except CutShort:
             if records.reaches_end:
                 raise
         self.lines = text.lines
-
-
-def _peek(chunks: Iterator[tuple[bool, bytes]]) -> tuple[bytes, Iterator[tuple[bool, bytes]]]:
-    """The first bytes, and the chunks as they were."""
-    taken, head = [], b""
-    for chunk in chunks:
-        taken.append(chunk)
-        head += chunk[1][:_HEAD_BYTES]
-        if len(head) >= _HEAD_BYTES:
-            break
-    return head[:_HEAD_BYTES], chain(taken, chunks)
-
-
-def _describe(error: BaseException) -> str:
-    if isinstance(error, Unreadable):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"cannot be read: {error.strerror}"
-    return f"is cut short or corrupt: {error}"

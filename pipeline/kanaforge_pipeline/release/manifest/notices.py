@@ -16,7 +16,10 @@ _SUDACHI_FILES = ("Apache-2.0.txt", "SudachiDict-LEGAL.txt")
 
 def licence_files(settings: BuildSettings) -> dict[str, bytes]:
     """Each file's content, by name."""
-    terms = {(source.name, _TERMS.get(source.kind, _OWN_TERMS)) for source in settings.sources}
+    terms = {
+        (source.name, source.credit or _TERMS.get(source.kind, _OWN_TERMS))
+        for source in settings.sources
+    }
     lines = ["This model is derived from these sources:", ""]
     lines += [f"- {name}: {text}" for name, text in sorted(terms)]
     lines += [f"- {path.rpartition('/')[2]}: {_OWN_TERMS}" for path in settings.dictionaries]

@@ -1,7 +1,8 @@
 """The records in a stream of text, and what a reader makes of a record."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from kanaforge_pipeline.corpus.cleaning.document import Document
 
@@ -34,6 +35,18 @@ class Rejected:
 
 Outcome = Document | Skipped | Rejected
 
+type RecordFilter = Callable[[Iterable[Any]], Iterator[Any]]
+"""Keeps one task's records, in a format that each task has to parse from the beginning."""
+
+
+def too_long() -> Unreadable:
+    return Unreadable(f"has a record of more than {MAX_RECORD_CHARACTERS:,} characters")
+
+
+def whole_text(chunks: Iterable[str]) -> str:
+    """For a file that is one record. Decoded text has no NUL to split at."""
+    return next(split_records(chunks, "\0"))
+
 
 def split_records(chunks: Iterable[str], terminator: str) -> Iterator[str]:
     """Like `str.split` on the joined chunks: the last item is what follows the last terminator."""
@@ -51,5 +64,5 @@ def split_records(chunks: Iterable[str], terminator: str) -> Iterator[str]:
         overlap = rest[cut:]
         size += cut
         if size > MAX_RECORD_CHARACTERS:
-            raise Unreadable(f"has a record of more than {MAX_RECORD_CHARACTERS:,} characters")
+            raise too_long()
     yield "".join([*pending, overlap])
