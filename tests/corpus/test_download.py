@@ -3,6 +3,7 @@
 import bz2
 import hashlib
 import json
+import re
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,7 +12,12 @@ import pytest
 
 from corpus.samples import dump, made_up_sentences, page, save, sentences, work, zipped
 from kanaforge_pipeline.cli import main
-from kanaforge_pipeline.corpus.download import client, wikipedia
+from kanaforge_pipeline.configuring.build_file import read_build_file
+from kanaforge_pipeline.corpus.download import client, wikimedia
+from kanaforge_pipeline.corpus.download.recipe import read_recipe
+from kanaforge_pipeline.corpus.download.sites import SITES
+from kanaforge_pipeline.release.manifest.notices import licence_files
+from kanaforge_pipeline.settings import BuildSettings
 
 TEXTS = made_up_sentences(8000)
 DUMP = bz2.compress(dump(*(page("題", text) for text in TEXTS)).encode(), 1)
@@ -56,7 +62,7 @@ def status(state, name):
     return json.dumps({"jobs": jobs | {"later": {"status": "waiting"}}}).encode()
 
 
-def aozora_files():
+def aozora_files(*later_rows):
     rows = ["作品ID,文字遣い種別,作品著作権フラグ,テキストファイルURL,テキストファイル最終更新日"]
     files, mirror = {}, {}
     for number, in_copyright, body in [(1, "なし", "波が高い。"), (2, "あり", "権利がある。")]:
@@ -65,6 +71,7 @@ def aozora_files():
         files[f"/{path}.zip"] = zipped({"story.txt": work(body)})
         mirror[f"aozorabunko_text-master/{path}/{number}_ruby.txt"] = work(body)
     rows += ["3,新字新仮名,なし,,", "4,新字新仮名,なし,https://elsewhere.example/4.zip,2020"]
+    rows += later_rows
     catalogue = zipped({"list.csv": "\r\n".join(rows).encode("utf-8-sig")})
     files["/index_pages/list_person_all_extended_utf8.zip"] = catalogue
     return files | {"/master.zip": zipped(mirror)}
@@ -98,6 +105,7 @@ def download(site, tmp_path):
         url,
         "--aozora-mirror-url",
         f"{url}/master.zip",
+        *("--github-url", url, "--tatoeba-url", url),
     ]
 
     def run(*others, contact=("--contact", "me@example.org")):
@@ -124,8 +132,8 @@ def test_whole_corpora_are_fetched_once(site, download, tmp_path, capsys):
 
 
 def test_a_sample_is_a_whole_small_corpus(site, download, tmp_path, monkeypatch):
-    monkeypatch.setattr(wikipedia, "SAMPLE_BYTES", 10_000)
-    monkeypatch.setattr(wikipedia, "_SAMPLE_MARGIN", 40_000)
+    monkeypatch.setattr(wikimedia, "_MEGABYTE", 1250)
+    monkeypatch.setattr(wikimedia, "_MARGIN_BYTES", 40_000)
     assert download("--sample") == 0
     sample = sentences(tmp_path / "wikipedia-sample", "wikipedia")
     assert len(sample) < len(TEXTS) / 2
@@ -192,3 +200,135 @@ def test_wikimedia_is_not_asked_without_a_contact(site, download, capsys):
     assert download(contact=()) == 1
     assert "--contact" in capsys.readouterr().err
     assert site.requests == []
+
+
+def test_a_changed_catalogue_fetches_only_what_the_mirror_lacks(site, download, tmp_path, caplog):
+    assert download("--only", "aozora") == 0
+    row = "{0},新字新仮名,なし,https://www.aozora.gr.jp/cards/000001/files/{0}_ruby.zip,2999-01-01"
+    site.files |= aozora_files(row.format(1), row.format(5), row.format(6))
+    site.files["/cards/000001/files/1_ruby.zip"] = zipped({"a.txt": work("直した文だ。")})
+    site.files["/cards/000001/files/5_ruby.zip"] = zipped({"a.txt": work("新しい話だ。", "港")})
+    site.requests.clear()
+    assert download("--only", "aozora") == 0
+    assert "/master.zip" not in dict(site.requests)
+    assert sentences(tmp_path / "aozora", "aozora") == ["直した文だ。", "新しい話だ。"]
+    assert "1 works are missing" in caplog.text
+    assert "6_ruby" in (tmp_path / "aozora/.kept/missing.txt").read_text()
+
+
+TALK = json.dumps({"turns": [{"by": "北浜", "said": "明日は休みです。"}]})
+TALK_LISTING = f"{hashlib.sha256(TALK.encode()).hexdigest()}  talks/1.json\n"
+RECIPE = f"""
+sources:
+  - name: talks
+    counted_as: ours
+    url: https://github.com/team/talks/archive/abc.zip
+    files: talks/*.json
+    sha256: {hashlib.sha256(TALK_LISTING.encode()).hexdigest()}
+    text_field: turns[].said
+    weight: 2
+    credit: the team's talks
+    licence: CC BY 4.0
+  - name: examples
+    url: https://downloads.tatoeba.org/examples.tsv.bz2
+    text_field: 3
+    licence: CC0
+  - {{name: wiki, kind: wikipedia, fetch: wikimedia, licence: CC BY-SA 4.0,
+     url: "https://dumps.wikimedia.org/jawiki"}}
+"""
+ARCHIVE_PATH = "/team/talks/archive/abc.zip"
+
+
+@pytest.fixture
+def cook(site, download, tmp_path):
+    site.files[ARCHIVE_PATH] = zipped({"talks-abc/talks/1.json": TALK, "talks-abc/a.png": b"\0"})
+    site.files["/examples.tsv.bz2"] = bz2.compress("1\tjpn\t例の文です。\n".encode())
+    recipe = save(tmp_path / "recipe.yml", RECIPE)
+    return lambda *flags: download("--recipe", str(recipe), *flags, contact=())
+
+
+def test_a_recipe_leads_to_a_build_file_with_fields_weights_and_credits(
+    site, cook, tmp_path, capsys
+):
+    assert cook() == 0
+    assert f"build --config {tmp_path}/build.yml" in capsys.readouterr().out
+    assert main(["sentences", "--config", str(tmp_path / "build.yml")]) == 0
+    assert capsys.readouterr().out.split() == ["明日は休みです。", "例の文です。", *TEXTS]
+    file = read_build_file(str(tmp_path / "build.yml"))
+    assert file.settings["source_weights"] == {"ours": 2}
+    notice = licence_files(BuildSettings(tuple(file.sources), "out"))["NOTICE.txt"].decode()
+    assert f"ours: the team's talks (https://github.com{ARCHIVE_PATH}), under CC BY 4.0" in notice
+    site.requests.clear()
+    assert cook() == 0
+    assert not {ARCHIVE_PATH, DUMP_PATH} & dict(site.requests).keys()
+
+
+def test_a_source_that_has_gone_is_named_and_can_be_skipped(site, cook, tmp_path, capsys):
+    del site.files[ARCHIVE_PATH]
+    assert cook() == 1
+    assert "abc.zip: HTTP 404). Run again, or go on without: add --skip talks" in (
+        capsys.readouterr().err
+    )
+    assert visible(tmp_path / "wiki") == [NAME]
+    assert cook("--skip", "talks") == 0
+    file = read_build_file(str(tmp_path / "build.yml"))
+    assert [source.name for source in file.sources] == ["examples", "wiki"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (zipped({"top/talks/1.json": TALK + " "}), "the checksum is"),
+        (zipped({"top/moved/1.json": TALK}), "no file in the archive matches talks/*.json"),
+        (b"<html>Sign in</html>", "not a zip file"),
+    ],
+)
+def test_other_content_than_the_recipe_pins_is_refused(
+    site, cook, tmp_path, capsys, content, cause
+):
+    site.files[ARCHIVE_PATH] = content
+    assert cook("--only", "talks") == 1
+    assert cause in capsys.readouterr().err
+    assert visible(tmp_path / "talks") == []
+
+
+def test_an_edited_build_file_is_not_overwritten(cook, tmp_path):
+    assert cook("--only", "talks") == cook("--only", "examples") == 0
+    edited = (tmp_path / "build.yml").read_text() + "order: 3\n"
+    assert "talks" not in edited
+    save(tmp_path / "build.yml", edited)
+    assert cook("--only", "talks") == 0
+    assert (tmp_path / "build.yml").read_text() == edited
+    assert "talks" in (tmp_path / "build.new.yml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("licence: CC0", "license: CC0", "line 15: unknown key 'license'; did you mean licence?"),
+        ("licence: CC0", "", "line 12: a source needs `licence`"),
+        ("name: examples", "name: ../up", "line 12: name must be"),
+        ("name: examples", "name: Talks", "line 12: two sources are named"),
+        ("https://downloads.tatoeba.org", "file://", "line 13: url must be"),
+        ("text_field: 3", "works: 3", "line 14: works goes with `fetch: aozora`"),
+    ],
+)
+def test_a_fault_in_a_recipe_is_named_before_any_request(
+    site, cook, tmp_path, capsys, old, new, cause
+):
+    save(tmp_path / "recipe.yml", RECIPE.replace(old, new))
+    assert cook() == 1
+    assert f"recipe.yml, {cause}" in capsys.readouterr().err
+    assert site.requests == []
+
+
+def test_the_built_in_recipes_pin_what_can_be_pinned():
+    everyday, full = read_recipe("everyday"), read_recipe("full")
+    assert [source.name for source in full] == [source.name for source in everyday]
+    assert not any(source.first_mb or source.works for source in full)
+    for source in everyday:
+        assert source.url.startswith(tuple(SITES.values()))
+        assert source.credit
+        if source.url.startswith(SITES["github_url"]):
+            assert source.sha256
+            assert re.search("/[0-9a-f]{40}[./]", source.url)

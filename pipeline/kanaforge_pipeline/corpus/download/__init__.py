@@ -1,1 +1,1 @@
-"""The `download` command: fetches Japanese Wikipedia and Aozora Bunko."""
+"""The `download` command: fetches the sources of a recipe, and writes a `build.yml` for them."""

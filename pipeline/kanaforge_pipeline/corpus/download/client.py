@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
@@ -12,6 +12,7 @@ from urllib.request import Request, urlopen
 
 from tqdm import tqdm
 
+from kanaforge_pipeline.corpus.download.sites import redirected
 from kanaforge_schemas.errors import KanaforgeError
 
 ATTEMPTS = 6
@@ -21,7 +22,8 @@ _MAX_PAUSE_SECONDS = 3600
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 16
 _MAX_PAGE_BYTES = 1 << 26
-_PASSING = (408, 429, 500, 502, 503, 504)
+_TEMPORARY_FAULTS = (408, 429, 500, 502, 503, 504)
+_GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 _log = logging.getLogger(__name__)
 
@@ -39,11 +41,14 @@ class _Interrupted(Exception):
 
 
 class Client:
-    def __init__(self, user_agent: str) -> None:
+    def __init__(self, user_agent: str, stand_ins: Mapping[str, str]) -> None:
+        """`stand_ins` has the addresses to use instead of others, or of their beginnings."""
         self._user_agent = user_agent
+        self._stand_ins = stand_ins
 
     def read(self, url: str) -> bytes:
         """A listing, or another small file."""
+        url = redirected(url, self._stand_ins)
 
         def attempt() -> bytes:
             with self._open(url, {}) as response:
@@ -57,6 +62,7 @@ class Client:
 
     def save(self, url: str, path: Path, limit: int | None = None) -> None:
         """Complete the file at `path`, or its first `limit` bytes."""
+        url = redirected(url, self._stand_ins)
         path.touch()
         _retry(url, lambda: self._resume(url, path, limit), progress=lambda: path.stat().st_size)
 
@@ -126,8 +132,8 @@ def _retry[Result](url: str, attempt: Callable[[], Result], progress: Callable[[
             return attempt()
         except HTTPError as error:
             cause, asked = f"HTTP {error.code}", _asked_pause(error.headers["Retry-After"] or "")
-            if error.code not in _PASSING:
-                kind = NotFound if error.code == HTTPStatus.NOT_FOUND else DownloadError
+            if error.code not in _TEMPORARY_FAULTS:
+                kind = NotFound if error.code in _GONE else DownloadError
                 raise kind(f"{url}: {cause}") from error
         except _Interrupted as error:
             cause, asked = str(error), 0.0

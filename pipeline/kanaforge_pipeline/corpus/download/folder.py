@@ -1,4 +1,4 @@
-"""The folder of one corpus. Files gather out of sight, and replace the earlier ones together."""
+"""The folder of one source. New files stay hidden until they can all replace the old ones."""
 
 import json
 import shutil
@@ -18,6 +18,11 @@ class CorpusFolder:
         self._drafts.mkdir(parents=True, exist_ok=True)
         return self._drafts / f"{name}{files.DRAFT_SUFFIX}"
 
+    def kept(self, name: str) -> Path:
+        """Where a hidden file stays for later downloads."""
+        (self.path / ".kept").mkdir(parents=True, exist_ok=True)
+        return self.path / ".kept" / name
+
     def holds(self, edition: str) -> bool:
         """Whether the last download was of this edition, and its files are still there."""
         held, sizes = self._read_record()
@@ -32,6 +37,9 @@ class CorpusFolder:
         files.write_json(str(self._record), {"edition": edition, "files": sizes})
         for name in names:
             self.draft(name).replace(self.path / name)
+        self.discard_drafts()
+
+    def discard_drafts(self) -> None:
         shutil.rmtree(self._drafts)
 
     def _read_record(self) -> tuple[str, dict[str, int]]:

@@ -1,6 +1,5 @@
-"""Finds and fetches the newest finished dump of Japanese Wikipedia."""
+"""Finds and fetches the newest finished dump of a wiki, or the first part of it."""
 
-import bz2
 import hashlib
 import json
 import re
@@ -9,14 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import zstandard
+
 from kanaforge_pipeline.corpus.download.client import Client, DownloadError, NotFound
 from kanaforge_pipeline.corpus.download.folder import CorpusFolder
 from kanaforge_pipeline.corpus.sources.bzip2 import read_blocks
 
-SAMPLE_BYTES = 8 << 20
-_SAMPLE_MARGIN = 3 << 20  # So that the block which crosses SAMPLE_BYTES is whole.
+_MEGABYTE = 1_000_000
+_MARGIN_BYTES = 3 << 20  # So that the bzip2 block which crosses the limit is whole.
 _EXPORT_FILE = re.compile(
-    r"^([0-9a-f]{64}) [ *](?:\./)?(jawiki-[\d-]+-p(\d+)[\w.-]*\.xml\.bz2)\s*$", re.MULTILINE
+    r"^([0-9a-f]{64}) [ *](?:\./)?(\w+-[\d-]+-p(\d+)[\w.-]*\.xml\.bz2)\s*$", re.MULTILINE
 )
 
 
@@ -30,14 +31,16 @@ class Dump:
     """By file name, in page order."""
 
 
-def download_wikipedia(client: Client, site: str, folder: CorpusFolder, sample: bool) -> bool:
-    """False if the folder already has the newest dump."""
-    dump = newest_dump(client, site)
-    edition = " ".join(dump.checksums.values())
+def download_wiki(client: Client, url: str, folder: CorpusFolder, first_mb: int | None) -> bool:
+    """`url` is the folder of a wiki's dumps. False if we already have the newest."""
+    site, _, wiki = url.rpartition("/")
+    dump = _newest_dump(client, site, wiki)
+    edition = " ".join([*dump.checksums.values(), *([f"{first_mb} MB"] if first_mb else [])])
     if folder.holds(edition):
         return False
-    if sample:
-        names = [_fetch_sample(client, dump, folder)]
+    if first_mb:
+        names = [f"{wiki}-{dump.date}-first-{first_mb}mb.xml.zst"]
+        _fetch_first_part(client, dump, first_mb * _MEGABYTE, folder, names[0])
     else:
         names = list(dump.checksums)
         for name in names:
@@ -46,21 +49,21 @@ def download_wikipedia(client: Client, site: str, folder: CorpusFolder, sample: 
     return True
 
 
-def newest_dump(client: Client, site: str) -> Dump:
+def _newest_dump(client: Client, site: str, wiki: str) -> Dump:
     """Within a month, pages-articles is preferred: a content export also has all talk pages."""
     dumps = []
-    for series in (_pages_articles(client, site), _content_exports(client, site)):
+    for series in (_pages_articles(client, site, wiki), _content_exports(client, site, wiki)):
         if dump := next(series, None):
             dumps.append(dump)
     if not dumps:
-        raise DownloadError(f"{site} lists no finished dump of jawiki")
+        raise DownloadError(f"{site} lists no finished dump of {wiki}")
     return max(dumps, key=lambda dump: dump.date[:6])
 
 
-def _pages_articles(client: Client, site: str) -> Iterator[Dump]:
-    for date in _dated_folders(client, f"{site}/jawiki/", r"\d{8}"):
-        url = f"{site}/jawiki/{date}"
-        name = f"jawiki-{date}-pages-articles-multistream.xml.bz2"
+def _pages_articles(client: Client, site: str, wiki: str) -> Iterator[Dump]:
+    for date in _dated_folders(client, f"{site}/{wiki}/", r"\d{8}"):
+        url = f"{site}/{wiki}/{date}"
+        name = f"{wiki}-{date}-pages-articles-multistream.xml.bz2"
         try:
             jobs = json.loads(client.read(f"{url}/dumpstatus.json"))["jobs"].values()
             done = [job.get("files", {}) for job in jobs if job["status"] == "done"]
@@ -73,8 +76,8 @@ def _pages_articles(client: Client, site: str) -> Iterator[Dump]:
             yield Dump(date, url, "sha1", {name: checksum})
 
 
-def _content_exports(client: Client, site: str) -> Iterator[Dump]:
-    root = f"{site}/other/mediawiki_content_current/jawiki/"
+def _content_exports(client: Client, site: str, wiki: str) -> Iterator[Dump]:
+    root = f"{site}/other/mediawiki_content_current/{wiki}/"
     for date in _dated_folders(client, root, r"\d{4}-\d\d-\d\d"):
         url = f"{root}{date}/xml/bzip2"
         with suppress(NotFound):  # The checksums appear when the export is finished.
@@ -102,22 +105,29 @@ def _fetch_verified(client: Client, dump: Dump, name: str, draft: Path) -> None:
         raise DownloadError(f"{dump.url}/{name}: the checksum is wrong; run again to start it anew")
 
 
-def _fetch_sample(client: Client, dump: Dump, folder: CorpusFolder) -> str:
+def _fetch_first_part(
+    client: Client, dump: Dump, size: int, folder: CorpusFolder, name: str
+) -> None:
     """The dump's first pages as a dump of their own. Each bzip2 block has its own checksum."""
     first = next(iter(dump.checksums))
     opening = folder.draft(first)
-    client.save(f"{dump.url}/{first}", opening, SAMPLE_BYTES + _SAMPLE_MARGIN)
-    xml = bytearray()
+    client.save(f"{dump.url}/{first}", opening, size + _MARGIN_BYTES)
+    compressor = zstandard.ZstdCompressor(write_checksum=True)
+    with zstandard.open(folder.draft(name), "wb", compressor) as out:
+        unfinished = b""
+        for content in _first_blocks(opening, size, f"{dump.url}/{first}"):
+            pages, closing, unfinished = (unfinished + content).rpartition(b"</page>")
+            out.write(pages + closing)
+        out.write(b"\n</mediawiki>\n")
+
+
+def _first_blocks(path: Path, size: int, url: str) -> Iterator[bytes]:
     try:
-        with opening.open("rb") as file:
+        with path.open("rb") as file:
             for offset, content in read_blocks(file, 0):
-                xml += content
-                if offset >= SAMPLE_BYTES:
-                    break
+                yield content
+                if offset >= size:
+                    return
     except (OSError, EOFError) as error:
-        opening.unlink()
-        raise DownloadError(f"{dump.url}/{first}: {error}; run again to start it anew") from error
-    name = f"jawiki-{dump.date}-sample.xml.bz2"
-    pages = b"".join(xml.rpartition(b"</page>")[:2])
-    folder.draft(name).write_bytes(bz2.compress(pages + b"\n</mediawiki>\n"))
-    return name
+        path.unlink()
+        raise DownloadError(f"{url}: {error}; run again to start it anew") from error
