@@ -1,0 +1,36 @@
+cimport cython
+from kanaforge.decoder.lexicon_walk cimport LexiconWalk, Subtree
+from kanaforge.decoder.ngrams cimport Ngrams
+from kanaforge.decoder.records cimport History, Step
+
+cdef enum:
+    MAX_KEPT = 128
+    FAVOURITES = 15
+
+cdef struct Shortlist:  # the cheapest entries so far, in order
+    int entries[MAX_KEPT + 1]
+    int costs[MAX_KEPT + 1]
+    int count
+    int most
+    int limit  # a dearer entry would not get in
+
+cdef unsigned int UNSCRAMBLER, KEY_MASK
+cdef int KEY_SHIFT, BLOCK_BITS, SLOT_BITS, FEW_ARCS, MANY_ARCS, SLACK
+
+@cython.final
+cdef class NextWords:
+    cdef LexiconWalk lexicon
+    cdef Ngrams ngrams
+    cdef int[::1] usual_entries
+    cdef int[:, ::1] favourites
+    cdef short[::1] block_costs
+
+    cdef void any_word(self, const History* history, Shortlist* found) noexcept
+    cdef void word_in(self, const History* history, const Subtree* subtree,
+                      Shortlist* found) noexcept
+    cdef void _try_arcs(self, const History* history, int level, Shortlist* found) noexcept
+    cdef int* _favourites(self, const History* history, int level) noexcept
+    cdef inline int _entry_of_arc(self, int arc) noexcept
+    cdef void _try(self, const History* history, int entry, Shortlist* found) noexcept
+
+cdef void begin_shortlist(Shortlist* found, int most, int limit) noexcept

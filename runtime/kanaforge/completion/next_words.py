@@ -1,0 +1,132 @@
+"""The likeliest lexicon entries after a history: of all, or of those that begin with some kana."""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.kanaforge.completion.next_words import FAVOURITES, Shortlist
+from cython.cimports.kanaforge.decoder.lexicon_walk import MAX_DEPTH, LexiconWalk
+from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, History, Step
+
+from kanaforge.decoder.ngrams import word_ngrams
+from kanaforge.index import format
+from kanaforge.index.format import Index
+
+UNSCRAMBLER = pow(format.SCRAMBLER, -1, 1 << format.KEY_BITS)
+KEY_MASK = (1 << format.KEY_BITS) - 1
+KEY_SHIFT = format.KEY_SHIFT
+
+BLOCK_BITS = 4
+SLOT_BITS = 15
+FEW_ARCS = 24
+"""A history with more successors has its favourites worked out once, and remembered."""
+MANY_ARCS = 1500
+"""More successors than this take longer to list than the entries of a prefix do."""
+SLACK = 3 * format.UNITS_PER_NAT
+"""The most that such a common history is expected to lower a word's cost."""
+
+
+class NextWords:
+    def __init__(self, index: Index) -> None:
+        self.lexicon = LexiconWalk(index)
+        self.ngrams = word_ngrams(index)
+        self.usual_entries = np.full(self.ngrams.words, NONE, np.int32)
+        self.block_costs = np.full((self.lexicon.entry_count >> BLOCK_BITS) + 1, 0x7FFF, np.int16)
+        # In each slot: where a history's arcs end, which is never 0, then its favourite entries.
+        self.favourites = np.zeros((1 << SLOT_BITS, 1 + FAVOURITES), np.int32)
+        entries = self.lexicon.entries
+        for depth in range(MAX_DEPTH + 1):
+            for number in range(
+                self.lexicon.readings.first[depth], self.lexicon.readings.end[depth]
+            ):
+                word, cost, block = entries[number].word, entries[number].cost, number >> BLOCK_BITS
+                self.block_costs[block] = min(self.block_costs[block], cost)
+                if word != NONE:
+                    usual = self.usual_entries[word]
+                    if usual == NONE or cost < entries[usual].cost:
+                        self.usual_entries[word] = number
+        # A comma has no reading, but a phrase may go on through it.
+        for number in range(self.lexicon.first_entries[1], self.lexicon.first_entries[2]):
+            if entries[number].word != NONE and self.lexicon.spell(number)[0] in "、。":
+                self.usual_entries[entries[number].word] = number
+
+    def any_word(self, history: Any, found: Any) -> None:
+        for level in range(2, -1, -1):
+            if history.end[level] - history.first[level] <= FEW_ARCS:
+                self._try_arcs(history, level, found)
+            else:
+                favourites = self._favourites(history, level)
+                for place in range(FAVOURITES):
+                    self._try(history, favourites[place], found)
+
+    def word_in(self, history: Any, subtree: Any, found: Any) -> None:
+        # Rare words that this history favours. Each level's arcs include the next one's.
+        for level in range(3):
+            if history.end[level] - history.first[level] <= MANY_ARCS:
+                for arc in range(history.first[level], history.end[level]):
+                    entry = self._entry_of_arc(arc)
+                    depth = self.lexicon.depth(entry)
+                    if subtree.first[depth] <= entry < subtree.end[depth]:
+                        self._try(history, entry, found)
+                break
+        for depth in range(MAX_DEPTH + 1):
+            entry = subtree.first[depth]
+            while entry < subtree.end[depth]:
+                if self.block_costs[entry >> BLOCK_BITS] - SLACK > found.limit:
+                    entry |= (1 << BLOCK_BITS) - 1
+                elif self.lexicon.entries[entry].cost - SLACK <= found.limit:
+                    self._try(history, entry, found)
+                entry += 1
+
+    def _try_arcs(self, history: Any, level: int, found: Any) -> None:
+        for arc in range(history.first[level], history.end[level]):
+            self._try(history, self._entry_of_arc(arc), found)
+
+    def _favourites(self, history: Any, level: int) -> Any:
+        """The likeliest successors of the history's last `level + 1` words."""
+        key = history.end[level]
+        slot = cython.address(self.favourites[key * UNSCRAMBLER >> 4 & (1 << SLOT_BITS) - 1, 0])
+        if slot[0] != key:
+            shorter = cython.declare(History, history[0])
+            for longer in range(level + 1, 3):
+                shorter.end[longer] = shorter.first[longer]
+            found = cython.declare(Shortlist)
+            begin_shortlist(cython.address(found), FAVOURITES, INFINITE)
+            self._try_arcs(cython.address(shorter), level, cython.address(found))
+            slot[0] = key
+            for place in range(FAVOURITES):
+                slot[1 + place] = found.entries[place] if place < found.count else NONE
+        return slot + 1
+
+    def _entry_of_arc(self, arc: int) -> int:
+        entry: int = self.usual_entries[
+            (self.ngrams.arcs[arc] >> KEY_SHIFT) * UNSCRAMBLER & KEY_MASK
+        ]
+        return entry
+
+    def _try(self, history: Any, entry: int, found: Any) -> None:
+        if entry == NONE:
+            return
+        step = cython.declare(Step)
+        record = self.lexicon.entries + entry
+        self.ngrams.extend(history, 0, record, 1, INFINITE, 0, 0, cython.address(step))
+        if step.cost > found.limit:
+            return
+        for place in range(found.count):
+            if found.entries[place] == entry:
+                return
+        place = found.count
+        while place and found.costs[place - 1] > step.cost:
+            found.entries[place], found.costs[place] = (
+                found.entries[place - 1],
+                found.costs[place - 1],
+            )
+            place -= 1
+        found.entries[place], found.costs[place] = entry, step.cost
+        found.count = min(found.count + 1, found.most)
+        if found.count == found.most:
+            found.limit = found.costs[found.count - 1]
+
+
+def begin_shortlist(found: Any, most: int, limit: int) -> None:
+    found.count, found.most, found.limit = 0, most, limit

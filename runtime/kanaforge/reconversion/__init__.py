@@ -1,0 +1,1 @@
+"""From written text back to its reading."""

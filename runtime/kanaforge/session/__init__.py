@@ -1,0 +1,1 @@
+"""What every input method keeps while a user types, without any terminal or window system."""
