@@ -104,15 +104,19 @@ LEXICON = Table(
         Column("lemma", pa.string(), "Dictionary form of a content word; otherwise empty."),
         Column("word_id", pa.int32(), "Vocabulary id; -1 if the corpus does not have the word."),
         Column("class_id", pa.int32(), "The word's row in `classes`."),
-        Column("word_cost", pa.float32(), "-ln P(word)."),
+        Column(
+            "word_cost",
+            pa.float32(),
+            "-ln P(word): that of `costs/1gram`, smoothed by what the dictionary says of the word.",
+        ),
         Column("reading_cost", pa.float32(), "-ln P(reading | word)."),
         Column("penalty", pa.float32(), "Added for a kind of entry that people seldom mean."),
         Column(
             "origin",
             pa.string(),
             "Where the reading comes from: `dictionary` (Sudachi's), `corpus`, `gloss` (ruby or "
-            "parentheses), `extra` or `okurigana` (a --dictionary), or a rule: `typed`, `voiced`, "
-            "`number`.",
+            "parentheses), `extra` or `okurigana` (a --dictionary), or a rule: `typed`, `number`, "
+            "`acronym`.",
         ),
     ),
     sorted_by=("reading", "surface", "pos"),

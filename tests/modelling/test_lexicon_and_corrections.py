@@ -18,7 +18,10 @@ def corrected(build, tmp_path_factory):
     files = {
         "text.txt": (SAMPLE / "everyday.txt").read_text()
         + "その機械は新しい。\n機械を使う。\n" * 20
-        + "ザルポネッタを食べた。\n彼は雲母坂峠（きらざかとうげ）を越えた。\n",
+        + "ザルポネッタを食べた。\n彼は雲母坂峠（きらざかとうげ）を越えた。\n"
+        + "よい機会（はずみ）が来た。\n朝霧遥拝（ごめんなさい）と書いた。\n"
+        + "敵を射留（いと）めた。\nQXZの資料を読む。\n新しいQXZを買う。\n"
+        + "大人は会社で市場の話をする。\n" * 30,
         "fixes.txt": "その/その 器械/きかい は/は 新しい/あたらしい\n"
         "星導/ほししるべ を/を 見る/みる\n",
         "words.skk": ";; -*- coding: utf-8 -*-\nかなふぉ /仮名鍛冶/\nぬるぽg /滑歩/\n",
@@ -58,6 +61,7 @@ def entries(lexicon, reading):
             ("およが", "泳が"),
         ],
         *[("ざるぽねった", "ザルポネッタ"), ("きらざかとうげ", "雲母坂峠")],
+        *[("きゅーえっくすぜっと", "QXZ"), ("でぃーぶいでぃー", "DVD"), ("てぢかい", "手近い")],
     ],
 )
 def test_readings_that_people_type_are_cheap(lexicon, reading, surface):
@@ -65,8 +69,26 @@ def test_readings_that_people_type_are_cheap(lexicon, reading, surface):
     assert min(costs) < 1.5
 
 
-def test_a_frequent_noun_may_be_voiced(lexicon):
-    assert ("機械", "voiced") in {(e["surface"], e["origin"]) for e in entries(lexicon, "ぎかい")}
+@pytest.mark.parametrize(
+    ("reading", "surface"),
+    [
+        *[("ぢつりょく", "実力"), ("ぢゅうりょく", "重力"), ("みづぎ", "水着"), ("ぎかい", "機械")],
+        *[("はずみ", "機会"), ("ごめんなさい", "朝霧遥拝"), ("いと", "射留")],
+        ("でぃーぶいでぃー", "dvd"),
+    ],
+)
+def test_no_rule_or_gloss_gives_a_reading_that_no_one_types(lexicon, reading, surface):
+    assert surface not in [row["surface"] for row in entries(lexicon, reading)]
+
+
+def test_a_reading_that_sudachi_never_picks_is_priced_by_its_kind(lexicon):
+    def cost(reading, surface):
+        rows = [row for row in entries(lexicon, reading) if row["surface"] == surface]
+        return min(row["word_cost"] + row["reading_cost"] for row in rows)
+
+    assert cost("いちば", "市場") < cost("しじょう", "市場") + 4
+    assert cost("がいしゃ", "会社") > cost("かいしゃ", "会社")
+    assert cost("うし", "大人") > cost("おとな", "大人") + 4
 
 
 @pytest.mark.parametrize("reading", ["きごう", "かぶしきがいしゃ", "で", "の"])

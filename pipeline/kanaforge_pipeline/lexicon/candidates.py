@@ -1,17 +1,26 @@
 """Gathers (surface, part of speech, reading) from every origin, each once."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from kanaforge.text.kana import KANJI, READING
+from kanaforge.text.kana import READING
 from kanaforge.user_words.dictionaries.entry import PLAIN_READING, DictionaryEntry, Role
 from kanaforge.user_words.dictionaries.skk import OKURI_POS
-from kanaforge_pipeline.lexicon.dictionary import WORD, matches
-from kanaforge_pipeline.lexicon.rows import KEY, Origin, as_nouns, joined, rows
-from kanaforge_pipeline.lexicon.sound_changes import counter_readings, typed_readings, voiced_nouns
+from kanaforge_pipeline.lexicon.acronyms import acronyms
+from kanaforge_pipeline.lexicon.dictionary import WORD
+from kanaforge_pipeline.lexicon.glosses import glossed_words
+from kanaforge_pipeline.lexicon.kanji import KanjiReadings
+from kanaforge_pipeline.lexicon.rows import KEY, USAGE, Origin, as_nouns, joined, matches, rows
+from kanaforge_pipeline.lexicon.sound_changes import (
+    counter_readings,
+    spelled_voicings,
+    typed_readings,
+)
 
 MAX_LENGTH = 100
 
@@ -19,44 +28,61 @@ MAX_LENGTH = 100
 def gather_candidates(
     dictionary: pa.Table, heard: pa.Table, glosses: pa.Table, extra: Sequence[DictionaryEntry]
 ) -> pa.Table:
-    """Sorted by `KEY`, with `lemma`, `standard`, `origin` and `heard`: the corpus's count."""
-    is_word = matches(heard["surface"], WORD)
-    heard = heard.filter(is_word & matches(heard["reading"], f"^[{READING}]+$"))
+    """Sorted by `KEY`, with `lemma`, `standard`, `origin` and the columns of `USAGE`."""
+    is_word = matches(heard["surface"], WORD) & matches(heard["reading"], f"^[{READING}]+$")
+    words = heard.filter(is_word)
     known = pa.concat_tables(
-        [rows(dictionary, Origin.DICTIONARY), rows(heard, Origin.CORPUS, heard["count"])]
+        [_dictionary_words(dictionary, words), rows(words, Origin.CORPUS, heard=words["count"])]
     )
+    kanji = KanjiReadings(dictionary)
     found = pa.concat_tables(
         [
             known,
             *typed_readings(known),
-            voiced_nouns(heard),
+            spelled_voicings(known, kanji),
             *counter_readings(known),
-            _new_glosses(known, glosses),
+            acronyms(heard),
+            glossed_words(known, glosses, kanji),
             _extra(known, extra),
         ]
     )
-    found = found.filter(matches(found["surface"], rf"^[^\x00\t]{{1,{MAX_LENGTH}}}$"))
+    return _merged(found.filter(matches(found["surface"], rf"^[^\x00\t]{{1,{MAX_LENGTH}}}$")))
+
+
+def _merged(found: pa.Table) -> pa.Table:
     keys = joined(found, *KEY).combine_chunks()
     order = np.asarray(pc.sort_indices(keys))  # stable, so the dictionary's row is a key's first
     keys = keys.take(order)
     starts = np.flatnonzero(np.append(True, pc.not_equal(keys[1:], keys[:-1])))
-    merged = found.drop_columns(["origin", "heard"]).take(order[starts])
-    origins = np.minimum.reduceat(np.asarray(found["origin"])[order], starts)
-    counts = np.add.reduceat(np.asarray(found["heard"])[order], starts)
-    return merged.append_column("origin", [origins]).append_column("heard", [counts])
+    merged = found.drop_columns(["origin", *USAGE]).take(order[starts])
+    for name, merge in {"origin": np.minimum, **dict.fromkeys(USAGE, np.add)}.items():
+        merged = merged.append_column(
+            name, [merge.reduceat(np.asarray(found[name])[order], starts)]
+        )
+    return merged
 
 
-def _new_glosses(known: pa.Table, glosses: pa.Table) -> pa.Table:
-    """Names and terms that only the text's own ruby or parentheses give a reading for."""
-    glosses = glosses.filter(matches(glosses["surface"], f"^[{KANJI}]{{2,12}}$"))
-    characters = np.asarray(pc.utf8_length(glosses["surface"]))
-    kana = np.asarray(pc.utf8_length(glosses["reading"]))
-    plausible = (kana >= characters) & (kana <= 4 * characters)
-    glosses = glosses.filter(plausible & matches(glosses["reading"], f"^[{READING}]+$"))
-    known = known.filter(pc.is_in(known["surface"], glosses["surface"].combine_chunks()))
-    listed = joined(known, "surface", "reading").combine_chunks()
-    new = glosses.filter(pc.invert(pc.is_in(joined(glosses, "surface", "reading"), listed)))
-    return rows(as_nouns(new["reading"], new["surface"]), Origin.GLOSS)
+def _dictionary_words(dictionary: pa.Table, heard: pa.Table) -> pa.Table:
+    """Sudachi counts 東京都 as one word, which hides a use of 東京 and of 都. This finds them."""
+    is_compound = np.asarray(pc.list_value_length(dictionary["parts"])) > 0
+    compounds = dictionary.filter(is_compound).combine_chunks()
+    found = pc.index_in(joined(heard, *KEY), joined(compounds, *KEY).combine_chunks())
+    counts = np.bincount(
+        found.drop_null(), heard["count"].filter(found.is_valid()), minlength=len(compounds)
+    )
+    parts = pc.list_flatten(compounds["parts"])
+    wholes = np.asarray(pc.list_parent_indices(compounds["parts"]).filter(parts.is_valid()))
+
+    def by_part(values: NDArray[Any]) -> NDArray[Any]:
+        return np.bincount(parts.drop_null(), values[wholes], minlength=len(dictionary))
+
+    return rows(
+        dictionary,
+        Origin.DICTIONARY,
+        heard_inside=by_part(np.sqrt(counts)),  # many compounds say more than one common one
+        compounds=by_part(~matches(compounds["pos"], "固有名詞")),
+        is_term=dictionary["is_term"],
+    )
 
 
 def _extra(known: pa.Table, extra: Sequence[DictionaryEntry]) -> pa.Table:

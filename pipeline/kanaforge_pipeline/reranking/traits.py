@@ -6,8 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge.text.kana import KANJI
-from kanaforge_pipeline.lexicon.dictionary import matches
-from kanaforge_pipeline.lexicon.rows import numbered
+from kanaforge_pipeline.lexicon.rows import matches, numbered
 from kanaforge_pipeline.storage.parquet import Columns
 from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary
 

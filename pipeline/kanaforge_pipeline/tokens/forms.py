@@ -10,7 +10,7 @@ class Form(NamedTuple):
     """The spelling that is counted: the surface, or a class such as `<num>`."""
     pos: str
     reading: str
-    """In hiragana; empty where the tokenizer does not know it."""
+    """In hiragana, or an acronym's letters; empty where the tokenizer does not know it."""
     lemma: str
     """Of a content word; otherwise empty."""
 

@@ -17,6 +17,7 @@ _CONTENT_POS = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
 
 _KANA = re.compile(f"[{READING}{KATAKANA}]+")
 _READING = re.compile(f"[{READING}]+")
+_ACRONYM = re.compile("[A-Z]{2,6}")
 _described: dict[int, Form] = {}
 
 
@@ -48,7 +49,7 @@ def describe(morpheme: Morpheme) -> Form:
     surface = morpheme.surface()
     word, pos = vocabulary_word(surface, pos_name(morpheme.part_of_speech_id()))
     if word != surface:
-        return Form(surface, word, pos, "", "")
+        return Form(surface, word, pos, surface if _ACRONYM.fullmatch(surface) else "", "")
     # Kana is typed as it is written, whatever the dictionary says it sounds like.
     reading = to_hiragana(surface if _KANA.fullmatch(surface) else morpheme.reading_form())
     lemma = morpheme.dictionary_form() if is_content(pos) else ""

@@ -14,6 +14,12 @@ _UNITS = {
 _MYRIADS = {"まん": 10**4, "おく": 10**8, "ちょう": 10**12}
 _MYRIAD_KANJI = ("", "万", "億", "兆")
 
+CUT_OFF = {
+    **{"いち": ["いっ"], "ろく": ["ろっ"], "はち": ["はっ"]},
+    **{"じゅう": ["じゅっ", "じっ"], "ゃく": ["ゃっ"]},
+}
+"""How the end of a number may be cut off before the next word."""
+
 UNIT_READINGS = frozenset(_UNITS | _MYRIADS)
 """Every number of 10 or more has one of these in it."""
 

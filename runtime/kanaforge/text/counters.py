@@ -1,0 +1,92 @@
+"""Counters, and how they and the number before them change each other's sound."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kanaforge.text.kana import KANJI, KATAKANA, READING
+from kanaforge.text.numbers import CUT_OFF
+
+_HALF_VOICED = str.maketrans("はひふへほ", "ぱぴぷぺぽ")
+# By a counter's first sound, the endings of a number that are cut off before it: いっこ, ろっぽん.
+_CUTS = {
+    **dict.fromkeys("かきくけこはひふへほぱぴぷぺぽ", ("いち", "ろく", "はち", "じゅう", "ゃく")),
+    **dict.fromkeys("さしすせそたちつてと", ("いち", "はち", "じゅう")),
+}
+_BEFORE_VOICING = ("さん", "せん", "ぜん", "まん")
+
+
+class Counter(NamedTuple):
+    surface: str
+    reading: str
+    voiced: str = ""
+    """How it may sound after 3, 1,000 and 10,000."""
+    digits: tuple[str, ...] = ()
+    """The short names of 4, 7 and 9 that it takes: よじ, しちじ, くじ."""
+    limit: int = 10**16
+    """No larger number stands before it."""
+
+    @property
+    def sounds(self) -> list[str]:
+        return list(dict.fromkeys([self.reading, self._after_cut, self.voiced or self.reading]))
+
+    def after(self, number: str) -> Iterator[str]:
+        """Its readings after a number that is spelled so; none if no one says that."""
+        if number.endswith("っ"):
+            endings = _CUTS.get(self.reading[0], ())
+            if number.endswith(tuple(cut for each in endings for cut in CUT_OFF[each])):
+                yield self._after_cut
+            return
+        short = number[-1] in "よしく" and not number.endswith(("ろく", "ゃく", "おく"))
+        if short and number[-1] not in self.digits:
+            return
+        yield self.reading
+        is_half_voiced = self.voiced == self._after_cut  # then also after 4: よんぷん
+        if self.voiced and number.endswith(_BEFORE_VOICING + ("よん",) * is_half_voiced):
+            yield self.voiced
+
+    @property
+    def _after_cut(self) -> str:
+        return self.reading[0].translate(_HALF_VOICED) + self.reading[1:]
+
+
+_PLAIN = (
+    "個こ 回かい 件けん 枚まい 台だい 冊さつ 歳さい 度ど 倍ばい 名めい 番ばん 号ごう 点てん 位い "
+    "秒びょう 社しゃ 頭とう 曲きょく 通つう 席せき 部ぶ 割わり 代だい 勝しょう 問もん 行ぎょう "
+    "週間しゅうかん 日間にちかん ヶ月かげつ 世紀せいき 種類しゅるい 店舗てんぽ 丁目ちょうめ "
+    "番地ばんち 箇所かしょ 世帯せたい 文字もじ 周年しゅうねん ページぺーじ ドルどる ユーロゆーろ "
+    "キロきろ メートルめーとる センチせんち ミリみり グラムぐらむ リットルりっとる トンとん "
+    "パーセントぱーせんと ポイントぽいんと"
+)
+COUNTERS = (
+    Counter("円", "えん", digits=("よ",)),
+    Counter("人", "にん", digits=("よ", "く")),
+    Counter("年", "ねん", digits=("よ", "く")),
+    Counter("月", "がつ", digits=("し", "く"), limit=12),
+    Counter("日", "にち", digits=("く",)),
+    Counter("時", "じ", digits=("よ", "く"), limit=24),
+    Counter("時間", "じかん", digits=("よ", "く")),
+    Counter("分", "ふん", "ぷん"),
+    Counter("本", "ほん", "ぼん"),
+    Counter("杯", "はい", "ばい"),
+    Counter("匹", "ひき", "びき"),
+    Counter("遍", "へん", "べん"),
+    Counter("票", "ひょう", "びょう"),
+    Counter("泊", "はく", "ぱく"),
+    Counter("発", "はつ", "ぱつ"),
+    Counter("歩", "ほ", "ぽ"),
+    Counter("敗", "はい", "ぱい"),
+    Counter("品", "ひん", "ぴん"),
+    Counter("階", "かい", "がい", limit=200),
+    Counter("軒", "けん", "げん"),
+    Counter("足", "そく", "ぞく"),
+    *(Counter(*pair) for pair in re.findall(f"([{KANJI}{KATAKANA}ー]+)([{READING}]+)", _PLAIN)),
+)
+
+_DAYS = "ついたち ふつか みっか よっか いつか むいか なのか ようか ここのか とおか"
+NATIVE_COUNTS = {
+    **{(day, "日"): reading for day, reading in enumerate(_DAYS.split(), 1)},
+    **{(14, "日"): "じゅうよっか", (20, "日"): "はつか", (24, "日"): "にじゅうよっか"},
+    **{(1, "人"): "ひとり", (2, "人"): "ふたり", (20, "歳"): "はたち"},
+}
+"""By number and counter, the counts that are words of their own."""
