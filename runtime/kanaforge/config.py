@@ -4,8 +4,8 @@ The file may be shared with the program that embeds the converter, so other keys
 """
 
 import os
-import re
 import shutil
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 
 from kanaforge.text.files import decode, read_file
+from kanaforge.text.yaml_edit import with_values
 from kanaforge.weights import CLIP_KEY, RerankingWeights
 from kanaforge_schemas.errors import InputError
 
@@ -23,29 +24,26 @@ _WEIGHTS = "reranking_weights"
 
 def load_weights(path: str | os.PathLike[str], base: RerankingWeights) -> RerankingWeights:
     """`base`, with the weights that the file sets."""
-    values = _weights_in(_parse(_read(path), path), path)
+    values = _weights_in(_parse(read_file(path, MAX_CONFIG_BYTES), path), path)
     if values is None:
         raise InputError(f"{path} has no key {_ENGINE}.{_WEIGHTS}")
-    try:
-        return base.updated({key: _as_number(value) for key, value in values.items()})
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    return _updated(base, values, path)
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise now what `save_weights` would raise after a long search."""
-    _text_with(RerankingWeights(), path)
+    _content_with(RerankingWeights(), path)
     if not os.access(Path(path).resolve().parent, os.W_OK):
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
 def save_weights(path: str | os.PathLike[str], weights: RerankingWeights) -> None:
     """Create the file, or replace the weights in it. It is changed whole or not at all."""
-    text = _text_with(weights, path)
+    content = _content_with(weights, path)
     target = Path(path).resolve()
     draft = target.with_name(f"{target.name}.{os.getpid()}.partial")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(content)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -56,45 +54,43 @@ def save_weights(path: str | os.PathLike[str], weights: RerankingWeights) -> Non
             draft.unlink()
 
 
-def _text_with(weights: RerankingWeights, path: str | os.PathLike[str]) -> str:
-    old = _read(path) if os.path.exists(path) else ""
-    document = _parse(old, path)
-    _weights_in(document, path)
+def _content_with(weights: RerankingWeights, path: str | os.PathLike[str]) -> bytes:
+    content = read_file(path, MAX_CONFIG_BYTES) if os.path.exists(path) else b""
+    document = _parse(content, path)
+    _updated(weights, _weights_in(document, path) or {}, path)
     # An explicit null, or the model's own clip would show through.
     values = {**weights.to_dict(), CLIP_KEY: weights.unknown_bigram_clip}
-    wanted = {**document, _ENGINE: {**(document.get(_ENGINE) or {}), _WEIGHTS: values}}
-    # Editing the lines keeps comments and layout, but misses flow style and aliases.
-    with suppress(InputError):
-        edited = _edit_lines(old, values)
-        if _dump(_parse(edited, path)) == _dump(wanted):
+    # These codecs keep a byte order mark as a character, so it is written back as it was.
+    encoding = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}.get(content[:2], "utf-8")
+    with suppress(InputError, yaml.YAMLError):
+        edited = with_values(content.decode(encoding), {_ENGINE: {_WEIGHTS: values}}).encode(
+            encoding
+        )
+        if _other_keys(_parse(edited, path)) == _other_keys(document):
             return edited
-    return _dump(wanted)
+    raise InputError(
+        f"{path}: {_ENGINE}.{_WEIGHTS} cannot be changed without changing other keys, as when "
+        "they share an anchor; write the weights to another file with --output"
+    )
 
 
-def _edit_lines(text: str, values: dict[str, Any]) -> str:
-    text += "" if text.endswith("\n") or not text else "\n"
-    if not re.search(rf"^{_ENGINE}:", text, re.MULTILINE):
-        text += f"{_ENGINE}:\n"
-    engine = re.search(rf"^{_ENGINE}:.*\n((?:(?:[ #].*)?\n)*)", text, re.MULTILINE)
-    assert engine
-    body = engine[1]
-    first_key = re.search(r"^( +)[^ #\n]", body, re.MULTILINE)
-    indent = first_key[1] if first_key else "  "
-    block = f"{indent}{_WEIGHTS}:\n"
-    block += "".join(f"{indent * 2}{line}\n" for line in _dump(values).splitlines())
-    old_block = rf"^{indent}{_WEIGHTS}:.*\n(?:(?:{indent} .*|#.*)?\n)*?(?!(?:(?:#.*)?\n)*{indent} )"
-    body, replaced = re.subn(old_block, block, body, count=1, flags=re.MULTILINE)
-    if not replaced:
-        end = len(re.sub(r"(?m)(?:^(?:#.*)?\n)*\Z", "", body))
-        body = body[:end] + block + body[end:]
-    return text[: engine.start(1)] + body + text[engine.end(1) :]
+def _other_keys(document: dict[Any, Any]) -> str:
+    engine = {key: value for key, value in (document.get(_ENGINE) or {}).items() if key != _WEIGHTS}
+    top = {key: value for key, value in document.items() if key != _ENGINE}
+    return yaml.safe_dump([top, engine], sort_keys=False)
 
 
-def _read(path: str | os.PathLike[str]) -> str:
-    return decode(read_file(path, MAX_CONFIG_BYTES), os.fspath(path))
+def _updated(
+    base: RerankingWeights, values: dict[Any, Any], path: str | os.PathLike[str]
+) -> RerankingWeights:
+    try:
+        return base.updated({key: _as_number(value) for key, value in values.items()})
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
-def _parse(text: str, path: str | os.PathLike[str]) -> dict[Any, Any]:
+def _parse(content: bytes, path: str | os.PathLike[str]) -> dict[Any, Any]:
+    text = decode(content, os.fspath(path))
     try:
         document = yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
@@ -126,7 +122,3 @@ def _as_number(value: Any) -> Any:
         with suppress(ValueError):
             return float(value)
     return value
-
-
-def _dump(document: dict[Any, Any]) -> str:
-    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False)

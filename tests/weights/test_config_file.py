@@ -50,6 +50,13 @@ def test_a_bad_file_is_named_with_the_cause(config, text, cause):
         "engine:\n  a: 1  # one\n  reranking_weights:\n    length_weight: 9\n\n"
         "    ngram_weight: 2\n  # two\n  b: [2]\n# last\nz: 3\n",
         "engine:\n  reranking_weights: {length_weight: 9}\n",
+        "---\n",
+        "{}",
+        "engine:  # empty\nz: 3",
+        "engine:\n  reranking_weights:\n    length_weight:  0  # mine\n    unknown_bigram_clip:",
+        "engine:\n  motd: |\n    hello\n\n# end\nlist:\n- 1\n",
+        "base: &b {a: 1}  # shared\nengine: *b\n",
+        "w: &w {length_weight: 9}  # mine\n'engine':\n  reranking_weights: *w\n",
         "{engine: {a: 1, reranking_weights: {length_weight: 9}}, z: 3}",
     ],
 )
@@ -60,15 +67,39 @@ def test_saving_keeps_other_keys_and_comments(config, text):
     assert load_weights(config, BASE) == FITTED
 
     def others(document):
-        engine = document.pop("engine", {})
+        engine = dict(document.pop("engine", None) or {})
         engine.pop("reranking_weights", None)
         return document, engine
 
     assert others(yaml.safe_load(saved)) == others(yaml.safe_load(text) or {})
-    assert all(line in saved for line in text.splitlines() if "#" in line)
+    assert all(line[line.index("#") :] in saved for line in text.splitlines() if "#" in line)
     save_weights(config, FITTED)
     assert config.read_text("utf-8") == saved
     assert list(config.parent.iterdir()) == [config]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "weights",
+    [
+        "{reranking_weights: {length_weight: 0.5}}",
+        "\r\n  reranking_weights:\r\n    length_weight: 0.5",
+    ],
+)
+def test_all_but_the_weights_stays_byte_for_byte(config, weights, encoding):
+    before, after = "# 設定\r\nmode: 010\r\nat: 1:30\r\nengine: ", "\r\n\r\n# last\r\nlog: no\r\n"
+    config.write_bytes((before + weights + after).encode(encoding))
+    save_weights(config, FITTED)
+    saved = config.read_bytes()
+    assert saved.startswith(before.encode(encoding)) and saved.decode(encoding).endswith(after)
+    assert "\n" not in saved.decode(encoding).replace("\r\n", "")
+    assert load_weights(config, BASE) == FITTED
+
+
+def test_weights_that_another_key_shares_are_not_changed(config):
+    config.write_text("engine:\n  reranking_weights: &w {length_weight: 9}\nbackup: *w\n")
+    with pytest.raises(InputError, match="without changing other keys"):
+        check_writable(config)
 
 
 def test_a_file_that_cannot_be_understood_is_not_overwritten(config):
