@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,18 @@ def parse(text, encoding="utf-8"):
         TSV.replace("\n", "\t\t\n\n\t\n"),
         TSV.replace("\t", " \t "),
         "Reading\tSurface\n" + TSV,
+        "よみがな\t表記\n" + TSV,
+        "# two files\n問題\t模範解答\n" + TSV.replace("\n", "\n問題\t模範解答\n", 1),
+        "src\tref\n" + TSV,
+        TSV.replace("\n", "\n\ufeff", 1),
+        TSV.replace("\n", "\u3000\n").replace("\t", "\u00a0\t"),
+        unicodedata.normalize("NFD", TSV),
+        json.dumps(
+            [
+                {"input": unicodedata.normalize("NFD", f"{reading} "), "expected_output": answers}
+                for reading, answers, _ in CASES
+            ]
+        ),
         '"あめがふる"\t"雨が降る"\n"そらはあおい"\t"空は青い"\n',
     ],
 )
@@ -36,6 +49,12 @@ def test_every_form_gives_the_same_cases(text, encoding):
 
 def test_further_columns_are_further_answers():
     assert parse("こども\t子供\t子ども\n") == [Case("こども", ("子供", "子ども"))]
+
+
+def test_a_first_case_is_not_taken_for_a_header():
+    assert all(
+        len(parse(line)) == 1 for line in ("よみ\t読み", "dvdをみる\tＤＶＤを見る", "cat\tcat")
+    )
 
 
 def test_slashes_bars_and_quotes_can_be_text():
@@ -73,6 +92,7 @@ def test_ajimee_bench_json_has_katakana_context_and_several_answers():
         ("# nothing\n", "no test case"),
         (TSV + "あめ,雨", "line 3: 'あめ,雨' is not a case"),
         ("雨/あめ が", "line 1: the token 'が'"),
+        ("id\t読み\t表記\n1\tあめがふる\t雨が降る", "line 2: the first column holds a number"),
         ("\t雨", "line 1: the reading is empty"),
         ("雨が降る\tあめがふる", "swapped"),
         ('[{"input": "ア"}]', "item 1: a case needs"),

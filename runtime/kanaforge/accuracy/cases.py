@@ -15,8 +15,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from kanaforge.text.files import decode, is_heading, read_file, split_cells
-from kanaforge.text.kana import HIRAGANA, KANJI, to_hiragana
+from kanaforge.text.files import SPACES, compose_marks, decode, is_heading, read_file, split_cells
+from kanaforge.text.kana import HIRAGANA, KANJI, READING, to_hiragana
+from kanaforge.text.normalize import normalize
 from kanaforge_schemas.errors import InputError
 
 MAX_CASE_CHARACTERS = 10_000
@@ -26,6 +27,8 @@ _JSON_START = re.compile(r'\s*(?:\[\s*[{\["\]]|\{\s*")')
 _ANTHY = re.compile(r"\|([^\t]+?)\|\s+\|([^\t]+)\|")
 _TOKEN_GAP = re.compile(r" +|(?<![/ ])\u3000+(?!/)")
 _KANJI = re.compile(f"[{KANJI}]")
+_PASSES_THROUGH = re.compile(f"[a-z{KANJI}]")
+_KANA_ONLY = re.compile(f"[{READING}、。]{{3,}}")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]")
 
 
@@ -58,14 +61,27 @@ def short_names(paths: Sequence[str]) -> list[str]:
 
 
 def _line_cases(text: str, where: str) -> Iterator[Case]:
+    first: list[str] = []
     for number, line in enumerate(text.split("\n"), start=1):
-        cells = split_cells(line)
-        if not line.strip() or cells[0].startswith(("#", ";;")) or is_heading(cells):
+        cells = split_cells(compose_marks(line))
+        if not line.strip() or cells[0].startswith(("#", ";;")):
+            continue
+        first = first or cells
+        if is_heading(cells):
             continue
         try:
-            yield _checked(_line_case(cells))
+            case = _checked(_line_case(cells))
         except ValueError as error:
             raise InputError(f"{where}, line {number}: {error}") from error
+        # Joined files repeat their header.
+        if not (cells == first and len(cells) > 1 and _is_titles(case)):
+            yield case
+
+
+def _is_titles(row: Case) -> bool:
+    """Kanji and Latin letters in a reading pass through, so a real case has them in its answer."""
+    answer = normalize("".join(row.answers)).lower()
+    return any(letter not in answer for letter in _PASSES_THROUGH.findall(row.reading.lower()))
 
 
 def _line_case(cells: list[str]) -> Case:
@@ -74,6 +90,8 @@ def _line_case(cells: list[str]) -> Case:
         raise ValueError(f"a case may have at most {MAX_CASE_CHARACTERS:,} characters")
     if line.startswith("|") and line.endswith("|") and (anthy := _ANTHY.fullmatch(line)):
         return Case(anthy[1].replace("|", ""), (anthy[2].replace("|", ""),))
+    if len(cells) > 2 and cells[0].isdecimal() and _KANA_ONLY.fullmatch(cells[1]):
+        raise ValueError("the first column holds a number: remove it, so that the reading is first")
     if len(cells) > 1:
         return Case(cells[0], tuple(filter(None, cells[1:])))
     if "/" not in line:
@@ -118,7 +136,8 @@ def _json_case(item: Any) -> Case:
             context = item.get("context_text") or ""
             if not all(isinstance(each, str) for each in (*answers, context)):
                 raise ValueError("`expected_output` and `context_text` must hold text")
-            return Case(to_hiragana(reading), tuple(answers), context)
+            reading, *answers = (compose_marks(each).strip(SPACES) for each in (reading, *answers))
+            return Case(to_hiragana(reading), tuple(answers), compose_marks(context))
     raise ValueError("a case needs `input` (text) and `expected_output` (a list of texts)")
 
 

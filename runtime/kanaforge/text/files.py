@@ -19,7 +19,8 @@ READING_TITLES = (
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _HEADING = re.compile(
     f"(?:{READING_TITLES})\t"
-    "(?:surface|word|kanji|expected|answer|output|単語|語句|表記|正解|漢字|変換|表層|候補|用語|出力)",
+    "(?:surface|word|kanji|expected|answer|output|target|text|sentence|reference|gold|correct"
+    "|単語|語句|表記|正解|正答|正しい|解答|回答|答え|期待|漢字|変換|表層|候補|用語|出力|文章|原文)",
     re.IGNORECASE,
 )
 _WITH_MARKS = re.compile(".[\u0300-\u036f\u3099\u309a]+")
