@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,6 @@ from kanaforge.model.tables import ModelTables, reading
 from kanaforge_schemas.errors import ModelError
 from kanaforge_schemas.table import Table
 
-Result = TypeVar("Result")
 Advance = Callable[[int], None]
 """Is told how many more rows have been read."""
 
@@ -45,20 +44,13 @@ class RowGroup:
         """The `encoded` text columns come as dictionary arrays, which is several times quicker."""
         with reading(self.path):
             file = pq.ParquetFile(self.source, read_dictionary=encoded)
-            part = file.read_row_group(self.number, columns, use_threads=False)
-            for name in encoded:  # Arrow hands on a damaged dictionary index unchecked.
-                part[name].validate(full=True)
-            return part
+            return file.read_row_group(self.number, columns, use_threads=False)
 
 
 def row_groups(tables: ModelTables, table: Table) -> list[RowGroup]:
     names = table.schema(tables.manifest.sources).names
-    if not (paths := tables.paths(table)):
-        raise ModelError(f"the model at {tables.folder} has no table {table.name}")
     groups = []
-    for path in paths:
-        with reading(path):
-            metadata = pq.read_metadata(tables.source(path))
+    for path, metadata in tables.footers(table).items():
         if metadata.schema.to_arrow_schema().names != names:
             raise ModelError(f"{path} is damaged: it lacks the columns of {table.name}")
         for number in range(metadata.num_row_groups):
@@ -72,7 +64,7 @@ def row_groups(tables: ModelTables, table: Table) -> list[RowGroup]:
                 if known is not None and known.has_min_max
             }
             if group.num_rows:
-                groups.append(RowGroup(path, tables.source(path), number, group.num_rows, bounds))
+                groups.append(RowGroup(path, tables.checked(path), number, group.num_rows, bounds))
     return groups
 
 
