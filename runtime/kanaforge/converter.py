@@ -123,10 +123,10 @@ class Converter:
         )
 
     def explain(
-        self, reading: str, surface: str, weights: RerankingWeights | None = None
+        self, reading: str, surface: str, weights: RerankingWeights | None = None, context: str = ""
     ) -> KBestPath | None:
         """The best path that writes exactly `surface`, however poor. None if no words do."""
-        request = make_request(reading)
+        request = make_request(reading, context)
         if len(reading) > MAX_PIECE:
             raise InputError(f"a reading to explain may have {MAX_PIECE:,} characters")
         return self._engine.explain(request, surface, (weights or self.weights).vector)

@@ -45,6 +45,22 @@ def test_check_explains_an_expected_surface(run, weather_model, surface, k, verd
         assert sum(expected["margins"].values()) == pytest.approx(margin, abs=1e-3)
 
 
+def test_check_takes_the_context_for_every_path(run, weather_model):
+    converter = Converter.load(weather_model)
+    arguments = ["check", "--model", weather_model, "あつい", "--json", "--context"]
+    assert run(*arguments, "この板は")["paths"][0]["surface"] == "厚い"
+    result = run(*arguments, "東京の夏は", "-k", "1", "--expect", "厚い")
+    assert result["paths"][0]["surface"] == "暑い"
+    costs = {p.surface: p.rerank_cost for p in converter.k_best("あつい", context="東京の夏は")}
+    assert result["expected"]["path"]["rerank_cost"] == pytest.approx(costs["厚い"])
+
+
+def test_predict_splits_a_phrase(run, weather_model):
+    predict = ["predict", "--model", weather_model, "--json"]
+    result = run(*predict, "東京の夏は")
+    assert result == run(*predict, "の", "夏", "は") and result["words"][0]["word"] == "暑い"
+
+
 def test_diff_of_counts_equals_a_plain_count(run, plain, pruned_model):
     result = run("diff", plain.model, pruned_model, "--all", "--json")
     for shifts in result["counts"]:
@@ -72,7 +88,8 @@ def test_diff_lists_changed_conversions(run, weather_model, dusk_model, tmp_path
         1,
     )
     assert conversions["changes"][0]["old"] == "夏は暑い"
-    assert "夏" in run("diff", dusk_model, weather_model, "--all").partition("conversions:")[2]
+    opening = run("diff", dusk_model, weather_model, "--all").partition("\ntokens")[0]
+    assert "conversions:" in opening and "夏" in opening
 
 
 def test_a_model_does_not_differ_from_itself(run, weather_model):

@@ -72,7 +72,7 @@ class Engine:
         layout = lay_out(request)
         query, contest = self._settled_query(layout, weights)
         words = [word for word in self.decoders.words(query) if word[:3] not in query.banned]
-        aligned = aligned_words(words, len(query.text), surface)
+        aligned = aligned_words(words, len(query.text), query.text[: query.context] + surface)
         if query.text and not aligned:
             return None
         query = query._replace(banned={*query.banned, *(word[:3] for word in words)} - aligned)

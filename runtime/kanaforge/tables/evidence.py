@@ -29,7 +29,7 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Occurrences:
     ngram: Sequence[str]
     unknown_words: list[str]
     count: int | None
@@ -52,7 +52,7 @@ class _Found(NamedTuple):
 
 def find_evidence(
     counts: NgramCounts, ngram: Sequence[str], limit: int | None, advance: Advance | None = None
-) -> Evidence:
+) -> Occurrences:
     if not ngram:
         raise InputError("give at least one word to look for")
     ids = [counts.vocabulary.ids(word) for word in ngram]
@@ -72,7 +72,7 @@ def find_evidence(
     }
     quoted = scan(list(wanted), lambda group: _quote(group, *wanted[group], len(ids)))
     matches = [match for part in quoted for match in part]
-    return Evidence(
+    return Occurrences(
         ngram=ngram,
         unknown_words=[word for word, known in zip(ngram, ids, strict=True) if not known],
         count=counts.count(ngram) if len(ngram) <= counts.order else None,

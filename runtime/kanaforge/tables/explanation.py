@@ -45,11 +45,12 @@ def explain_expected(
     surface: str,
     paths: list[KBestPath],
     weights: RerankingWeights,
+    context: str = "",
 ) -> Expectation:
-    """`paths` are the reading's k best under `weights`."""
+    """`paths` are the reading's k best under `weights`, after `context`."""
     surfaces = [normalize(path.surface) for path in paths]
     rank = surfaces.index(normalize(surface)) + 1 if normalize(surface) in surfaces else None
-    path = paths[rank - 1] if rank else converter.explain(reading, surface, weights)
+    path = paths[rank - 1] if rank else converter.explain(reading, surface, weights, context)
     if path is None:
         missing = find_missing_word(ModelTables.open(model), reading, surface)
         return Expectation(surface, "missing-word" if missing else "no-path", missing_word=missing)

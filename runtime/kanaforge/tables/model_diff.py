@@ -1,4 +1,4 @@
-"""What changed between two models: sizes, counts, fallback rates and conversions."""
+"""What changed between two models: conversions, sizes, fallback rates and counts."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from kanaforge.accuracy.cases import Case
-from kanaforge.accuracy.metrics import score
+from kanaforge.accuracy.changes import Conversions, changed_conversions
 from kanaforge.converter import Converter
 from kanaforge.model.tables import ModelTables, reading
 from kanaforge.tables.count_shifts import Shifts, count_shifts
@@ -25,37 +25,18 @@ Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class ChangedConversion:
-    reading: str
-    old: str
-    new: str
-    outcome: str | None
-    """`gain` or `regression` if the case has an answer and one model gives it."""
-
-
-@dataclass(frozen=True)
-class Conversions:
-    compared: int
-    changed: int
-    gains: int
-    regressions: int
-    changes: list[ChangedConversion]
-    """Regressions first."""
-
-
-@dataclass(frozen=True)
 class ModelDiff:
     """Each figure is a pair, `old` and `new`, with None where a model does not have it."""
 
     old: str
     new: str
+    conversions: Conversions
     tokens_by_source: dict[str, Figures]
     rows: dict[str, Figures]
     bytes: dict[str, Figures]
     unknown_bigram_rate: Figures
     unknown_bigram_rate_by_source: dict[str, Figures]
     counts: list[Shifts]
-    conversions: Conversions
 
 
 def compare_models(
@@ -69,16 +50,20 @@ def compare_models(
     both = old.tables, new.tables
     (old_rate, old_rates), (new_rate, new_rates) = map(_fallback_rates, both)
     cases = cases or [Case(kana, ()) for kana in _common_readings(new.tables)]
+    before, after = (
+        [converter.convert(case.reading, context=case.context) for case in cases]
+        for converter in (Converter.load(each.folder) for each in both)
+    )
     return ModelDiff(
         old=str(old.tables.folder),
         new=str(new.tables.folder),
+        conversions=changed_conversions(cases, before, after, limit),
         tokens_by_source=_side_by_side(*map(_tokens_by_source, both)),
         rows=_side_by_side(old.tables.manifest.rows, new.tables.manifest.rows),
         bytes=_side_by_side(*map(_bytes_by_table, both)),
         unknown_bigram_rate={"old": old_rate, "new": new_rate},
         unknown_bigram_rate_by_source=_side_by_side(old_rates, new_rates),
         counts=count_shifts(old, new, limit, advance),
-        conversions=_convert_with([Converter.load(each.folder) for each in both], cases, limit),
     )
 
 
@@ -105,7 +90,7 @@ def _fallback_rates(tables: ModelTables) -> tuple[float | None, Figures]:
     """The unknown-bigram rate in total and by source; None where nothing was held out."""
     path = tables.folder / layout.FALLBACK_REPORT
     with reading(path):
-        content = path.read_bytes()
+        content = tables.checked(path).read_bytes()
     try:
         report = json.loads(content)
         by_source = {name: row["unknown_bigram_rate"] for name, row in report["by_source"].items()}
@@ -123,26 +108,3 @@ def _common_readings(tables: ModelTables) -> list[str]:
         best = np.argsort(costs, kind="stable")[: 4 * COMMON_READINGS]
         readings += zip(costs[best].tolist(), part["reading"].take(best).to_pylist(), strict=True)
     return list(dict.fromkeys(kana for _, kana in sorted(readings)))[:COMMON_READINGS]
-
-
-def _convert_with(
-    converters: Sequence[Converter], cases: Sequence[Case], limit: int | None
-) -> Conversions:
-    changes = []
-    for case in cases:
-        before, after = (each.convert(case.reading, context=case.context) for each in converters)
-        if before != after:
-            was_right, is_right = (
-                bool(case.answers) and score(case, [surface]).right for surface in (before, after)
-            )
-            outcome = None if was_right == is_right else "gain" if is_right else "regression"
-            changes.append(ChangedConversion(case.reading, before, after, outcome))
-    outcomes = [change.outcome for change in changes]
-    changes.sort(key=lambda change: ("regression", "gain", None).index(change.outcome))
-    return Conversions(
-        len(cases),
-        len(changes),
-        outcomes.count("gain"),
-        outcomes.count("regression"),
-        changes[:limit],
-    )

@@ -26,7 +26,7 @@ UNKNOWN_POLICY = (
 
 
 @dataclass(frozen=True)
-class Text:
+class EncodedText:
     """Sentences as the two kinds of model see them. An unknown word is -1."""
 
     words: WordStream
@@ -35,7 +35,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Score:
+class SmoothingResult:
     smoothing: str
     """`maximum-likelihood`, `additive` or `kneser-ney`."""
     order: int
@@ -58,12 +58,14 @@ class Perplexities:
     unknown_word_policy: str
     vocabulary_size: int
     """|V|, with `<eos>` and `<unk>`."""
-    scores: list[Score]
-    best: Score
-    best_additive: Score | None
+    scores: list[SmoothingResult]
+    best: SmoothingResult
+    best_additive: SmoothingResult | None
 
 
-def encode_text(vocabulary: Vocabulary, sentences: Iterable[Sequence[tuple[str, str]]]) -> Text:
+def encode_text(
+    vocabulary: Vocabulary, sentences: Iterable[Sequence[tuple[str, str]]]
+) -> EncodedText:
     """From sentences of (spelling, part of speech)."""
     numbers: dict[tuple[str, str], int] = {}
     encoded = (
@@ -73,10 +75,12 @@ def encode_text(vocabulary: Vocabulary, sentences: Iterable[Sequence[tuple[str, 
     spellings = pa.array([spelling for spelling, _ in numbers], pa.string())
     ids = vocabulary.ids_of(spellings, pa.array([pos for _, pos in numbers], pa.string()))
     spelling_numbers = places_in(vocabulary.spellings, spellings)
-    return Text(WordStream(ids[tokens], offsets), WordStream(spelling_numbers[tokens], offsets).ids)
+    return EncodedText(
+        WordStream(ids[tokens], offsets), WordStream(spelling_numbers[tokens], offsets).ids
+    )
 
 
-def held_out_text(tables: ModelTables, vocabulary: Vocabulary) -> Text:
+def held_out_text(tables: ModelTables, vocabulary: Vocabulary) -> EncodedText:
     def held_out(group: RowGroup) -> list[pa.ListArray]:
         wanted = group.read(["held_out"])["held_out"]
         if not wanted.to_numpy().any():
@@ -87,12 +91,14 @@ def held_out_text(tables: ModelTables, vocabulary: Vocabulary) -> Text:
     if not chunks:
         raise InputError(f"the model at {tables.folder} has no held-out sentences: give a file")
     words = WordStream(*flatten(pa.chunked_array(chunks)))
-    return Text(words, np.append(vocabulary.spelling_numbers, np.int32(UNKNOWN_ID))[words.ids])
+    return EncodedText(
+        words, np.append(vocabulary.spelling_numbers, np.int32(UNKNOWN_ID))[words.ids]
+    )
 
 
 def measure_perplexities(
     counts: NgramCounts,
-    text: Text,
+    text: EncodedText,
     orders: Sequence[int],
     alphas: Sequence[float],
     advance: Advance | None = None,
@@ -116,7 +122,9 @@ def measure_perplexities(
             scores += [_additive(order, a, ngram_counts, history_counts, size) for a in alphas]
     finite = [score for score in scores if math.isfinite(score.perplexity)]
     costs = KneserNey(counts.tables).costs(text.words, advance)
-    scores.append(Score("kneser-ney", counts.order, None, *_entropy_and_perplexity(costs), 0, 0))
+    scores.append(
+        SmoothingResult("kneser-ney", counts.order, None, *_entropy_and_perplexity(costs), 0, 0)
+    )
 
     sentences = len(text.words.boundaries) - 1
     words = len(costs) - sentences
@@ -135,14 +143,18 @@ def measure_perplexities(
     )
 
 
-def _additive(order: int, alpha: float, ngrams: Places, histories: Places, size: int) -> Score:
+def _additive(
+    order: int, alpha: float, ngrams: Places, histories: Places, size: int
+) -> SmoothingResult:
     if alpha == 0 and not ngrams.all():
         unseen = int(np.count_nonzero(histories == 0))
         zeros = int(np.count_nonzero(ngrams == 0)) - unseen
-        return Score("maximum-likelihood", order, alpha, math.inf, math.inf, zeros, unseen)
+        return SmoothingResult(
+            "maximum-likelihood", order, alpha, math.inf, math.inf, zeros, unseen
+        )
     costs = np.log(histories + alpha * size) - np.log(ngrams + alpha)
     smoothing = "additive" if alpha else "maximum-likelihood"
-    return Score(smoothing, order, alpha, *_entropy_and_perplexity(costs), 0, 0)
+    return SmoothingResult(smoothing, order, alpha, *_entropy_and_perplexity(costs), 0, 0)
 
 
 def _entropy_and_perplexity(costs: Floats) -> tuple[float, float]:

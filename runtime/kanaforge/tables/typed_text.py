@@ -12,7 +12,7 @@ from kanaforge_schemas.words import EOS, escape_reserved
 MAX_PHRASE_CHARACTERS = 1000
 
 
-def typed_words(counts: NgramCounts, arguments: Sequence[str]) -> list[str]:
+def _typed_words(counts: NgramCounts, arguments: Sequence[str]) -> list[str]:
     """The words between spaces, spelt as in the tables: a number may become `<num>`."""
     words = [word for argument in arguments for word in argument.split()]
     if counts.tables.manifest.tokenizer == "whitespace":
@@ -24,8 +24,8 @@ def typed_words(counts: NgramCounts, arguments: Sequence[str]) -> list[str]:
 
 
 def typed_phrase(counts: NgramCounts, arguments: Sequence[str]) -> list[str]:
-    """Like `typed_words`, but Japanese that is no word of the model is split, if it can be."""
-    words = typed_words(counts, arguments)
+    """The words of a phrase. Japanese that is no word of the model is split, if it can be."""
+    words = _typed_words(counts, arguments)
     if sum(map(len, words)) > MAX_PHRASE_CHARACTERS:
         raise InputError(f"a phrase may have at most {MAX_PHRASE_CHARACTERS:,} characters")
     if counts.tables.manifest.tokenizer == "whitespace" or all(map(counts.vocabulary.ids, words)):

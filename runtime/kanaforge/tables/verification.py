@@ -28,12 +28,12 @@ _PROBABILITY_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
-class Check:
+class VerifiedProperty:
     name: str
     problems: list[str]
 
 
-def verify(tables: ModelTables, advance: Advance | None = None) -> list[Check]:
+def verify(tables: ModelTables, advance: Advance | None = None) -> list[VerifiedProperty]:
     """The sums are checked only if the files are whole."""
     checks = [
         _run("files match the manifest", partial(check_files, tables)),
@@ -48,13 +48,13 @@ def verify(tables: ModelTables, advance: Advance | None = None) -> list[Check]:
     return checks
 
 
-def _run(name: str, check: Callable[[], Iterator[str]]) -> Check:
+def _run(name: str, check: Callable[[], Iterator[str]]) -> VerifiedProperty:
     problems: list[str] = []
     try:
         problems.extend(check())
     except ModelError as error:
         problems.append(str(error))
-    return Check(name, problems)
+    return VerifiedProperty(name, problems)
 
 
 def check_files(tables: ModelTables) -> Iterator[str]:

@@ -24,6 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--expect", type=options.text, metavar="SURFACE", help="the answer that you wanted"
     )
+    parser.add_argument(
+        "--context",
+        type=options.text,
+        default="",
+        metavar="TEXT",
+        help="the text already written to the left",
+    )
     options.add_converter_options(parser)
     options.add_json_option(parser)
 
@@ -31,19 +38,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     converter = options.load_converter(arguments)
     weights = options.chosen_weights(arguments, converter)
-    paths = converter.k_best(arguments.reading, k=arguments.k, weights=weights)
+    paths = converter.k_best(arguments.reading, arguments.k, weights, arguments.context)
     expected = None
     if arguments.expect is not None:
         from kanaforge.tables.explanation import explain_expected
 
         expected = explain_expected(
-            converter, arguments.model, arguments.reading, arguments.expect, paths, weights
+            converter,
+            arguments.model,
+            arguments.reading,
+            arguments.expect,
+            paths,
+            weights,
+            arguments.context,
         )
 
     if arguments.json:
         print_json(
             {
                 "reading": arguments.reading,
+                "context": arguments.context,
                 "weights": weights.to_dict(),
                 "paths": [_path_json(path, arguments.reading) for path in paths],
                 "expected": expected and _expectation_json(expected, arguments.reading),

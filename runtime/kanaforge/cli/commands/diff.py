@@ -1,7 +1,7 @@
 """Show what changed between two models.
 
-Sizes, new and lost words, the largest shifts in counts, fallback rates, and the conversions that
-changed: of the test sets given, or else of the new model's most common readings.
+First the conversions that changed: of the test sets given, or else of the new model's most common
+readings. Then sizes, fallback rates, new and lost words, and the largest shifts in counts.
 """
 
 import argparse
@@ -36,6 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
 
     print(f"old: {printable(changes['old'])}\nnew: {printable(changes['new'])}")
+    _print_conversions(changes["conversions"])
     _print_sizes("tokens", changes["tokens_by_source"])
     _print_sizes("rows", changes["rows"])
     _print_sizes("bytes", changes["bytes"])
@@ -44,7 +45,6 @@ def run(arguments: argparse.Namespace) -> None:
     _print_figures("unknown-bigram rate", rates, ".2%")
     for shifts in changes["counts"]:
         _print_shifts(shifts)
-    _print_conversions(changes["conversions"])
 
 
 def _print_sizes(title: str, sizes: Mapping[str, Any]) -> None:

@@ -15,7 +15,7 @@ from kanaforge.cli.progress import progress
 from kanaforge_schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from kanaforge.tables.perplexity import Perplexities, Score
+    from kanaforge.tables.perplexity import Perplexities, SmoothingResult
 
 _ALPHAS = (0.0, 0.0001, 0.001, 0.01, 0.1, 1.0)
 
@@ -87,7 +87,7 @@ def _number(value: float) -> str:
     return f"{value:,.4f}" if math.isfinite(value) else "infinite"
 
 
-def _why_infinite(score: Score) -> str:
+def _why_infinite(score: SmoothingResult) -> str:
     causes = {
         "zero probability": score.zero_probabilities,
         "unseen history": score.unseen_histories,
@@ -95,6 +95,6 @@ def _why_infinite(score: Score) -> str:
     return ", ".join(f"{cause} at {count:,} positions" for cause, count in causes.items() if count)
 
 
-def _name(score: Score) -> str:
+def _name(score: SmoothingResult) -> str:
     alpha = f", α = {score.alpha:g}" if score.alpha else ""
     return f"{score.smoothing}, order {score.order}{alpha}, perplexity {_number(score.perplexity)}"

@@ -1,6 +1,7 @@
 """Show what follows a history, by maximum likelihood, additive smoothing and Kneser-Ney.
 
-Give the history word by word. `<eos>` is the start of a sentence.
+Give the history word by word; `<eos>` is the start of a sentence. With the pipeline extra
+installed, unspaced Japanese is split into words.
 """
 
 import argparse
@@ -30,10 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from kanaforge.tables.counts import NgramCounts
     from kanaforge.tables.prediction import predict
-    from kanaforge.tables.typed_text import typed_words
+    from kanaforge.tables.typed_text import typed_phrase
 
     counts = NgramCounts.load(arguments.model)
-    history = typed_words(counts, arguments.words)
+    history = typed_phrase(counts, arguments.words)
     prediction = predict(counts, history, arguments.order, arguments.alpha, arguments.limit)
     if arguments.json:
         print_json(asdict(prediction))
