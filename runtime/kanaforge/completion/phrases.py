@@ -46,8 +46,8 @@ WORD_COST = UNIT * 3 // 10
 KEY_FOR_TAKING = 0.9
 """Just under a key, so that a phrase that adds one kana still fills a free place."""
 
-_UNFINISHED = re.compile("未然形|連用形-.音便|仮定形|語幹-|^接頭辞")
-"""No phrase ends in these: 書か, 思っ, 行け(ば), 高(すぎる), お."""
+_UNFINISHED = re.compile("未然形|連用形-.音便|(?:マス|デス),連用形|仮定形|語幹-|^接頭辞")
+"""No phrase ends in these: 書か, 思っ, まし(た), 行け(ば), 高(すぎる), お."""
 
 
 class Completion(NamedTuple):
