@@ -1,1 +1,1 @@
-"""Builds a model from text. `build.py` is the whole pipeline; each folder is a stage."""
+"""Builds a model from text. `build.py` is the whole graph."""

@@ -1,42 +1,85 @@
-"""The whole build, from sources to a published model."""
+"""The whole build, from sources to a published model. Each stage is in `transforms/`."""
 
 import apache_beam as beam
+from apache_beam import PCollection
 
-from kanaforge_pipeline.corpus.selection import stage as selecting
-from kanaforge_pipeline.corpus.sources import stage as reading
+from kanaforge_pipeline.corpus.sources.reading import NumberedPiece
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.lexicon import stage as lexicon
-from kanaforge_pipeline.ngrams.counting import higher_orders, lower_orders, shuffle
-from kanaforge_pipeline.ngrams.estimating import costs, source_weights
-from kanaforge_pipeline.release import index as indexing
-from kanaforge_pipeline.release import weights as tuning
-from kanaforge_pipeline.release.manifest import stage as describing
-from kanaforge_pipeline.release.publishing import stage as publishing
-from kanaforge_pipeline.report import stage as reporting
-from kanaforge_pipeline.reranking import collocations, embeddings, sequences
-from kanaforge_pipeline.runners.side_by_side import side_by_side
-from kanaforge_pipeline.runners.stage import Stage, Start
-from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.tokens import stage as tokenizing
-from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
+from kanaforge_pipeline.release.publishing.summary import Summary
+from kanaforge_pipeline.transforms.corpus import (
+    Account,
+    FormBatches,
+    ListPieces,
+    ReadPieces,
+    SelectSentences,
+    TakeStock,
+    Tokenize,
+)
+from kanaforge_pipeline.transforms.lexicon import ListDictionary, WriteLexicon
+from kanaforge_pipeline.transforms.ngrams import (
+    CountOrders,
+    EstimateCosts,
+    ListWords,
+    Shuffle,
+    WeighSources,
+)
+from kanaforge_pipeline.transforms.release import (
+    DraftManifest,
+    FitWeights,
+    Judge,
+    MeasureFallbacks,
+    PackIndex,
+    Publish,
+    WriteReport,
+)
+from kanaforge_pipeline.transforms.reranking import (
+    DescribeWords,
+    JoinVectors,
+    ModelSequences,
+    SampleSentences,
+    TrainSkipGram,
+)
+from kanaforge_pipeline.transforms.stage import CacheFiles, Files
 
 
-def build_model(pipeline: beam.Pipeline, job: Job) -> beam.PCollection:
-    return (
-        pipeline
-        | Start(BuildState(job))
-        | Stage("read", reading.plan, reading.collect)
-        | Stage("select", selecting.plan, selecting.collect)
-        | Stage("tokenize", tokenizing.plan, tokenizing.collect)
-        | Stage("vocabulary", vocabulary.plan, vocabulary.collect)
-        | Stage("shuffle", shuffle.plan, shuffle.collect)
-        | Stage("count and embed", *side_by_side(embeddings, sequences, higher_orders))
-        | Stage("count bigrams", lower_orders.plan, lower_orders.collect)
-        | Stage("weigh sources", source_weights.plan, source_weights.collect)
-        | Stage("costs and lexicon", *side_by_side(lexicon, collocations, costs))
-        | Stage("index", indexing.plan, indexing.collect)
-        | Stage("tune", tuning.plan, tuning.collect)
-        | Stage("report", reporting.plan, reporting.collect)
-        | Stage("describe", describing.plan, describing.collect)
-        | Stage("publish", publishing.plan, publishing.collect)
-    )
+def build_model(pipeline: beam.Pipeline, job: Job) -> PCollection[Summary]:
+    return build_from_pieces(pipeline | ListPieces(job), job)
+
+
+def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollection[Summary]:
+    dictionary = pieces.pipeline | ListDictionary(job)
+
+    sentences = pieces | ReadPieces(job)
+    corpus = sentences | TakeStock(job)
+    selections = corpus | SelectSentences(job)
+    accounting = (corpus, selections) | Account(job)
+    tokens = sentences | Tokenize(job)
+    batches = (tokens, selections) | FormBatches(job)
+
+    words = batches | ListWords(job)
+    shuffled = (batches, words) | Shuffle(job)
+    counts = shuffled | CountOrders(job)
+    parameters = (words, counts) | WeighSources(job)
+    lexicon = (dictionary, corpus, words, counts, parameters) | WriteLexicon(job)
+    costs = (counts, parameters) | EstimateCosts(job)
+
+    sample = shuffled | SampleSentences(job)
+    blocks = (sample, words) | TrainSkipGram(job)
+    vectors = (words, blocks) | JoinVectors(job)
+    sequences = sample | ModelSequences(job)
+    traits = (lexicon, parameters) | DescribeWords(job)
+    reranking = (vectors, sequences, traits) | "reranking" >> Files()
+
+    tables = (words, shuffled, counts, costs, lexicon, reranking) | "tables" >> Files()
+    index = tables | PackIndex(job)
+    weights = index | FitWeights(job)
+    model = (tables, index) | "model" >> Files()
+
+    verdict = (model, weights, accounting) | Judge(job)
+    fallbacks = (shuffled, counts, parameters, index) | MeasureFallbacks(job)
+    draft = (corpus, accounting, counts, parameters, weights) | DraftManifest(job)
+    report = (draft, counts, weights, fallbacks, verdict) | WriteReport(job)
+
+    files = (model, corpus, report) | Files()
+    cache_files = (dictionary, sentences, tokens, blocks) | CacheFiles()
+    return (draft, files, verdict, cache_files) | Publish(job)

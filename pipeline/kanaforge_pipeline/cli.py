@@ -126,7 +126,7 @@ def _build(arguments: argparse.Namespace) -> int:
 
 def _sentences(arguments: argparse.Namespace) -> None:
     """Print the cleaned sentences, one a line."""
-    from kanaforge_pipeline.corpus.sources.sentences import write_sentences
+    from kanaforge_pipeline.corpus.sentences import write_sentences
 
     file = _build_file(arguments)
     tokenizer = arguments.tokenizer or file.settings.get("tokenizer", "sudachi")

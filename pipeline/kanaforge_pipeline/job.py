@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_pipeline.storage import files
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,6 @@ class Job:
     """Of everything that decides the new model's content."""
     replaces: str | None = None
     """The version that was current when the run began."""
+
+    def scratch_file(self, name: str) -> str:
+        return files.join(self.scratch, name)

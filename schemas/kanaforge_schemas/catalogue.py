@@ -23,4 +23,5 @@ TABLES = (
     report_tables.UNKNOWN_BIGRAMS,
     report_tables.DEV_SCALE,
     corpus_tables.REJECTED_RECORDS,
+    corpus_tables.TASKS,
 )

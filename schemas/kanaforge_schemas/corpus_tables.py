@@ -1,4 +1,4 @@
-"""The table of the input that a build could not use."""
+"""The tables about a build itself: the input that it could not use, and its tasks."""
 
 import pyarrow as pa
 
@@ -14,5 +14,18 @@ REJECTED_RECORDS = Table(
         Column("line", pa.int64(), "Where the record starts in the decompressed text, from 1."),
         Column("cause", pa.string(), "What is wrong with the record."),
         Column("excerpt", pa.string(), "Its first 200 characters."),
+    ),
+)
+
+TASKS = Table(
+    "reports/tasks",
+    "The build's tasks, but for those that write the manifest and publish.",
+    (
+        Column("step", pa.string(), "The stage and the function, as `count/count_partition`."),
+        Column("after", pa.list_(pa.string()), "The steps whose results this one takes."),
+        Column("started", pa.float64(), "Seconds since 1970, by its worker's clock."),
+        Column("seconds", pa.float64(), "Wall time."),
+        Column("cpu_seconds", pa.float64(), "CPU time of its process."),
+        Column("peak_bytes", pa.int64(), "The most resident memory of its process meanwhile."),
     ),
 )

@@ -40,7 +40,7 @@ class Manifest:
     """By relative path, `bytes` and `checksum` (XXH3-64 in hex) of each table file and index."""
     libraries: dict[str, str] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
-    """Wall time by stage."""
+    """By stage, the wall time of its tasks together."""
 
     def to_json(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1).encode() + b"\n"

@@ -15,6 +15,8 @@ from kanaforge_pipeline.runners.machine import use_one_thread_per_library
 def main(model: str, output: str, result: str) -> None:
     use_one_thread_per_library()
     import apache_beam as beam
+    from kanaforge_pipeline.runners.stage import Stage, Start
+    from kanaforge_pipeline.state import BuildState
 
     from kanaforge.model.tables import ModelTables
     from kanaforge_pipeline.corpus.selection import stage as selecting
@@ -25,9 +27,7 @@ def main(model: str, output: str, result: str) -> None:
     from kanaforge_pipeline.release.publishing.workspace import new_job
     from kanaforge_pipeline.runners.beam_options import beam_options
     from kanaforge_pipeline.runners.runners import Runner
-    from kanaforge_pipeline.runners.stage import Stage, Start
     from kanaforge_pipeline.settings import BuildSettings, Source
-    from kanaforge_pipeline.state import BuildState
     from kanaforge_pipeline.tokens import stage as tokenizing
     from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
 

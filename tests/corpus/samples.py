@@ -6,17 +6,17 @@ import random
 import re
 import tempfile
 import zipfile
+from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import pyarrow.parquet as pq
 import pytest
 
-from kanaforge_pipeline.corpus.selection import stage as selecting
-from kanaforge_pipeline.corpus.sources import stage as reading
-from kanaforge_pipeline.corpus.sources.sentences import write_sentences
+from kanaforge_pipeline.corpus.selection.selection import account
+from kanaforge_pipeline.corpus.sentences import read_and_select, write_sentences
+from kanaforge_pipeline.corpus.sources.reading import list_pieces, read_piece
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.settings import BuildSettings, Source
-from kanaforge_pipeline.state import BuildState
 from kanaforge_schemas.errors import InputError
 
 DUMP_HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">\n<siteinfo/>\n'
@@ -85,18 +85,27 @@ def run_stages(folder, *sources, **settings):
     """Runs share the cache in `folder`."""
     own = tempfile.mkdtemp(dir=folder)
     settings = BuildSettings(sources, own, **settings)
-    state = BuildState(Job(settings, "v", own, own, str(folder / "cache")))
-    for stage in (reading, selecting):
-        state = stage.collect(state, [task() for task in stage.plan(state)])
-    return state
+    job = Job(settings, "v", own, own, str(folder / "cache"))
+    corpus, selections = read_and_select(job)
+    return SimpleNamespace(
+        job=job,
+        shards=corpus.shards,
+        glosses=corpus.glosses,
+        written=corpus.files,
+        cache_files=[
+            path for piece in list_pieces(job, []) for path in read_piece(job, piece).cache_files
+        ],
+        selections={shard: path for each in selections for shard, path in each.paths.items()},
+        manifest={"accounting": account(job, corpus, selections).by_source},
+    )
 
 
 def selected(state, column="counted"):
     return [
         text
         for shard in state.shards
-        for text in pq.read_table(shard.sentences)["text"]
-        .filter(pq.read_table(shard.selection)[column])
+        for text in pq.read_table(shard.path)["text"]
+        .filter(pq.read_table(state.selections[shard])[column])
         .to_pylist()
     ]
 

@@ -13,21 +13,21 @@ from corpus.samples import (
     source,
     work,
 )
-from kanaforge_pipeline.corpus.selection import boilerplate
+from kanaforge_pipeline.corpus.selection import repeats, selection
 from kanaforge_pipeline.corpus.sources import shards
 from kanaforge_schemas.errors import InputError
 
 
 def test_a_sentence_counts_on_a_few_pages_only(tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_CHARACTERS", 200)
-    monkeypatch.setattr(boilerplate, "PARTITION_ROWS", 50)
+    monkeypatch.setattr(selection, "GROUP_CHARACTERS", 500)
     draw, pool = random.Random(0), made_up_sentences(40)
     pages = [draw.sample(pool, 4) for _ in range(50)]
     pages += [["同じ頁で繰り返す。"] * 60, *[["同じ頁が何度もある。"]] * 8]
     path = save(tmp_path / "a", json_lines(map("".join, pages)))
     state = run_stages(tmp_path, source(path, "wikipedia"))
     on_pages = Counter(sentence for page in pages for sentence in set(page))
-    expected = {sentence: min(count, boilerplate.MAX_PAGES) for sentence, count in on_pages.items()}
+    expected = {sentence: min(count, repeats.MAX_PAGES) for sentence, count in on_pages.items()}
     expected["同じ頁で繰り返す。"] = 60
     assert Counter(selected(state)) == expected
     account = state.manifest["accounting"]["wikipedia"]["sentences"]
@@ -40,7 +40,7 @@ def test_lines_and_utterances_repeat_freely(tmp_path):
     assert sentences(save(tmp_path / "a", "\n".join(said))) == said
     assert sentences(save(tmp_path / "a", json_lines(said))) == said
     pages = json_lines(own + said[0] for own in made_up_sentences(30))
-    assert sentences(save(tmp_path / "a", pages)).count(said[0]) == boilerplate.MAX_PAGES
+    assert sentences(save(tmp_path / "a", pages)).count(said[0]) == repeats.MAX_PAGES
 
 
 def test_one_version_of_a_work_is_counted(tmp_path, monkeypatch):
@@ -92,3 +92,37 @@ def test_the_default_spares_a_tiny_corpus(tmp_path, count, share):
 def test_holding_everything_out_is_an_error(tmp_path):
     with pytest.raises(InputError, match="--holdout"):
         run_stages(tmp_path, source(save(tmp_path / "a", "文がある。")), holdout=0.999999)
+
+
+def test_repeats_are_found_across_sections(tmp_path, monkeypatch):
+    footer, own = "この頁は書きかけの項目です。", made_up_sentences(12)
+    for number, text in enumerate(own):
+        save(tmp_path / f"in/{number}.jsonl", json_lines([text + footer]))
+    sources = source(tmp_path / "in", "wikipedia"), source(tmp_path / "in", "wikipedia", "again")
+    together = selected(run_stages(tmp_path, *sources))
+    monkeypatch.setattr(selection, "SECTION_CHARACTERS", 1)
+    monkeypatch.setattr(selection, "GROUP_CHARACTERS", 100)
+    assert selected(run_stages(tmp_path, *sources)) == together
+    assert Counter(together) == dict.fromkeys(own, 2) | {footer: 2 * repeats.MAX_PAGES}
+
+
+def test_a_copy_of_counted_text_is_not_held_out(tmp_path):
+    texts, phrase = made_up_sentences(400), "はい。"
+    first = save(tmp_path / "a", json_lines(texts))
+    second = save(tmp_path / "b", "\n".join(f"{text}\n{phrase}" for text in texts[:300]))
+    state = run_stages(tmp_path, source(first), source(second, name="b"), holdout=0.3)
+    counted, held_out = selected(state), selected(state, "held_out")
+    assert set(counted) & set(held_out) <= {phrase}
+    assert len(set(held_out) & set(texts[300:])) > 15
+    assert len(counted) + len(held_out) == 1000
+
+
+def test_a_small_source_does_not_vanish_into_the_holdout(tmp_path):
+    texts = made_up_sentences(200)
+    large = source(save(tmp_path / "a", json_lines(texts)))
+    unlucky = selected(run_stages(tmp_path, large, holdout=0.1), "held_out")[0]
+    rest = source(save(tmp_path / "a", json_lines(text for text in texts if text != unlucky)))
+    small = source(save(tmp_path / "b", json_lines([unlucky])), name="small")
+    state = run_stages(tmp_path, rest, small, holdout=0.1)
+    assert unlucky in selected(state) and selected(state, "held_out")
+    assert state.manifest["accounting"]["small"]["holdout"] == 0

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 
 from corpus.samples import made_up_sentences, run_stages, save, selected, source
-from kanaforge_pipeline.corpus.sources import cache, pieces, stage
+from kanaforge_pipeline.corpus.sources import cache, pieces, reading
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.settings import BuildSettings
-from kanaforge_pipeline.state import BuildState
 from kanaforge_schemas.errors import InputError
 
 
@@ -75,8 +74,9 @@ def test_many_small_files_share_tasks_and_a_new_one_disturbs_few(tmp_path, monke
 def test_a_file_that_changes_during_the_build_is_not_cached(tmp_path, corpus):
     folder = str(tmp_path / "out")
     settings = BuildSettings((source(corpus / "a"),), folder)
-    (task,) = stage.plan(BuildState(Job(settings, "v", folder, folder, folder)))
+    job = Job(settings, "v", folder, folder, folder)
+    (piece,) = reading.list_pieces(job, [])
     os.utime(save(corpus / "a", "後から書いた文だ。"), (1, 1))
     with pytest.raises(InputError, match="changed while"):
-        task()
+        reading.read_piece(job, piece)
     assert not list(Path(folder).rglob("*.json"))

@@ -1,19 +1,23 @@
+from types import SimpleNamespace
+
+import apache_beam as beam
 import pytest
 
-from kanaforge_pipeline.corpus.selection import stage as selecting
-from kanaforge_pipeline.corpus.sources import stage as reading
+from in_process import evaluate
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.ngrams.counting import higher_orders, lower_orders, shuffle
-from kanaforge_pipeline.ngrams.estimating import costs, source_weights
 from kanaforge_pipeline.settings import BuildSettings, Source
-from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.tokens import stage as tokenizing
-from kanaforge_pipeline.tokens.vocabulary import stage as vocabulary
+from kanaforge_pipeline.transforms import corpus, ngrams
 
-STEPS = [
-    *(reading, selecting, tokenizing, vocabulary),
-    *(shuffle, higher_orders, lower_orders, source_weights, costs),
-]
+
+def up_to_costs(pipeline, job):
+    sentences = pipeline | corpus.ListPieces(job) | corpus.ReadPieces(job)
+    selections = sentences | corpus.TakeStock(job) | corpus.SelectSentences(job)
+    batches = (sentences | corpus.Tokenize(job), selections) | corpus.FormBatches(job)
+    words = batches | ngrams.ListWords(job)
+    counts = (batches, words) | ngrams.Shuffle(job) | ngrams.CountOrders(job)
+    parameters = (words, counts) | ngrams.WeighSources(job)
+    (counts, parameters) | ngrams.EstimateCosts(job)
+    return (counts, parameters) | beam.Flatten()
 
 
 @pytest.fixture
@@ -27,9 +31,8 @@ def estimate(tmp_path_factory):
         given = tuple(Source(name, "text", str(folder / f"{name}.txt")) for name in sources)
         settings = BuildSettings(given, str(folder), tokenizer="whitespace", holdout=0, **settings)
         folders = folder / "model", folder / "scratch", cache or folder / "cache"
-        state = BuildState(Job(settings, "version", *map(str, folders)))
-        for step in STEPS:
-            state = step.collect(state, [task() for task in step.plan(state)])
-        return state
+        job = Job(settings, "version", *map(str, folders))
+        counted, parameters = evaluate(lambda pipeline: up_to_costs(pipeline, job))
+        return SimpleNamespace(job=job, counted=counted, parameters=parameters)
 
     return run

@@ -11,7 +11,7 @@ import pytest
 from kanaforge_pipeline.ngrams.counting import partitions
 from kanaforge_pipeline.ngrams.counting.tally import sort_order
 from kanaforge_pipeline.reranking.sequences import estimate_model
-from kanaforge_pipeline.tokens.vocabulary import batches
+from kanaforge_pipeline.tokens import batches
 
 
 def corpus(seed, size, words=60):
@@ -81,7 +81,7 @@ def many_partitions(monkeypatch):
 def test_counts_equal_a_naive_counter(estimate, top):
     sources = {"a": corpus(1, 300), "b": corpus(2, 200, words=90)}
     state = estimate(sources, order=top)
-    assert len(state.manifest["estimation"]["partition_tokens"]) > 15
+    assert len(state.counted.partition_tokens) > 15
     for order in range(1, top + 1):
         table = rows(state, f"counts/{order}gram")
         ngrams = [tuple(row[f"w{place + 1}"] for place in range(order)) for row in table]
@@ -125,7 +125,7 @@ def test_a_frequent_word_is_split_over_partitions(estimate, monkeypatch):
     monkeypatch.setattr(partitions, "MIN_PARTITION_TOKENS", 2000)
     chance = random.Random(6)
     pairs = [[f"w{chance.randrange(3000)}", "の"] for _ in range(20_000)]
-    sizes = estimate({"a": pairs}).manifest["estimation"]["partition_tokens"]
+    sizes = estimate({"a": pairs}).counted.partition_tokens
     assert max(sizes) < 1.5 * sum(sizes) / len(sizes)
 
 
@@ -134,29 +134,31 @@ def test_the_source_that_resembles_the_dev_text_gets_more_weight(estimate, tmp_p
     dev = tmp_path / "dev.tsv"
     dev.write_text("".join(f"よみ\t{' '.join(s)}\n" for s in corpus(9, 300)))
     sources = {"like": corpus(7, 500), "unlike": backwards}
-    weights = estimate(sources, dev=(str(dev),)).manifest["estimation"]["source_weights"]
+    weights = dict(
+        zip(sorted(sources), estimate(sources, dev=(str(dev),)).parameters.weights, strict=True)
+    )
     assert weights["like"] > 5 * weights["unlike"]
     fixed = estimate(sources, dev=(str(dev),), source_weights={"unlike": 3.0})
-    assert fixed.manifest["estimation"]["source_weights"]["unlike"] == 3.0
+    assert fixed.parameters.weights[1] == 3.0
 
 
 @pytest.mark.parametrize("settings", [{"min_count": (1, 2, 3)}, {"max_index_mb": 0.01}])
 def test_pruning_keeps_just_the_frequent_ngrams(estimate, settings):
     sentences = corpus(10, 2000)
     state = estimate({"a": sentences}, **settings)
-    thresholds = state.manifest["estimation"]["min_counts"]
+    thresholds = state.parameters.min_counts
     kept = {order: len(rows(state, f"costs/{order}gram")) for order in (2, 3, 4)}
     for order, count in kept.items():
         naive = naive_counts(sentences, order).values()
-        assert count == sum(each >= thresholds[str(order)] for each in naive)
-    assert thresholds["4"] > 1
+        assert count == sum(each >= thresholds[order] for each in naive)
+    assert thresholds[4] > 1
     assert 6 * sum(kept.values()) <= settings.get("max_index_mb", 1) * 1e6
 
 
 def test_a_damaged_token_shard_is_made_again(estimate, tmp_path):
     sources = {"a": corpus(11, 100)}
     first = estimate(sources, cache=tmp_path)
-    shard = Path(first.shards[0].tokens)
+    shard = min(Path(first.job.cache).glob("tokens/*"), key=lambda path: len(path.name))
     whole, written = shard.read_bytes(), shard.stat().st_mtime_ns
     estimate(sources, cache=tmp_path)
     assert shard.stat().st_mtime_ns == written

@@ -14,24 +14,26 @@ def run_toy(site, *words):
     return json.loads(site.python("-c", start, *words).succeeds().output)
 
 
-def test_a_free_worker_takes_the_next_task(empty_site):
-    printed = run_toy(empty_site, "uneven", "--direct_num_workers=2")
-    names, processes = zip(*printed["results"], strict=True)
-    assert names == ("long", *range(SHORT_TASKS))
-    assert len({printed["driver"], processes[0], *processes[1:]}) == 3
-    assert list(printed["seconds"]) == ["work"]
+NUMBERS = set(map(str, range(SHORT_TASKS)))
+
+
+@pytest.mark.parametrize("scenario", ["uneven", "branches"])
+def test_nothing_waits_behind_a_long_task(empty_site, scenario):
+    printed = run_toy(empty_site, scenario, "--direct_num_workers=2")
+    assert printed["results"].keys() == {"long", *NUMBERS}
+    assert len({printed["driver"], *printed["results"].values()}) == 3
 
 
 def test_a_worker_killed_halfway_through_its_answer_does_not_hang_the_run(empty_site):
     printed = run_toy(empty_site, "dying", "--direct_num_workers=2")
-    assert [name for name, _ in printed["results"]] == ["answer", *range(SHORT_TASKS)]
+    assert printed["results"].keys() == {"answer", *NUMBERS}
 
 
 def test_in_memory_mode_keeps_the_tasks_in_the_driver(empty_site):
     printed = run_toy(
         empty_site, "even", "--runner=DirectRunner", "--direct_running_mode=in_memory"
     )
-    assert printed["results"] == [[number, printed["driver"]] for number in range(SHORT_TASKS)]
+    assert printed["results"] == dict.fromkeys(NUMBERS, printed["driver"])
 
 
 @pytest.mark.parametrize(

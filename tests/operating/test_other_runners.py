@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client, get_task_stream
 
@@ -17,9 +18,9 @@ from kanaforge_pipeline.release.publishing.workspace import new_job
 from kanaforge_pipeline.runners.beam_options import beam_options
 from kanaforge_pipeline.runners.driver import run_build
 from kanaforge_pipeline.runners.runners import Runner
-from kanaforge_pipeline.runners.stage import RunTask
 from kanaforge_pipeline.settings import BuildSettings, Source
 from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.transforms.stage import RunTask
 from kanaforge_schemas.errors import InputError
 from operating.commands import PATIENCE, rows, sentences, wait_for
 
@@ -103,9 +104,9 @@ def test_the_dataflow_job_holds_every_stage_and_names_the_image(first_build):
     job = new_job(settings, new_version())
     graph = Runner(options, settings).run(lambda p: build_model(p, job)).job.proto_pipeline
     names = {transform.unique_name for transform in graph.components.transforms.values()}
-    assert {
-        f"{stage}/Work" for stage in [*first_build.summary()["stage_seconds"], "publish"]
-    } <= names
+    tasks = pq.read_table(first_build.model / "current/reports/tasks")
+    functions = {step.partition("/")[2] for step in tasks["step"].to_pylist()}
+    assert functions <= {name.split("/")[-2] for name in names if name.endswith("/Run")}
     assert all(b"r.io/k:1" in each.payload for each in graph.components.environments.values())
     assert graph.ByteSize() < 1_000_000  # a job request may have 10 MB
 
@@ -115,11 +116,11 @@ def test_elements_describe_the_corpus_and_do_not_hold_it(tmp_path, monkeypatch):
     sizes = []
     process = RunTask.process
 
-    def measured(self, element):
-        for key, result in process(self, element):
-            assert isinstance(element[0], int) and isinstance(key, int)
-            sizes.append(max(len(pickle.dumps(list(element[1]))), len(pickle.dumps(result))))
-            yield key, result
+    def measured(self, group):
+        assert isinstance(group[0], int)
+        results = process(self, group)
+        sizes.extend(len(pickle.dumps(each)) for each in [*group[1], *results])
+        return results
 
     monkeypatch.setattr(RunTask, "process", measured)
     (tmp_path / "a.txt").write_text(sentences(1, 40_000))

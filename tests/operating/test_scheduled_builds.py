@@ -18,7 +18,7 @@ def test_a_run_logs_its_stages_and_leaves_a_summary(first_build):
     assert summary == first_build.summary(summary["run"])
     assert summary["rows"]["counts/1gram"] == 41
     logged = re.findall(r"(?m)^\d{4}-\S+ INFO (.+): \d+ tasks? done in", first_build.log)
-    assert logged == [*summary["stage_seconds"], "publish"]
+    assert sorted(logged) == sorted(summary["stage_seconds"])
     assert first_build.log.count("\n") == len(logged) and "\r" not in first_build.log
 
 

@@ -5,49 +5,68 @@ Workers decode the cases into k-best lists, which are small enough to travel as 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import asdict, dataclass, field
+from itertools import batched
+from typing import Any
 
 from kanaforge.accuracy.cases import Case, parse_cases, short_names
 from kanaforge.accuracy.tuning.fit import fit_weights
 from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
 from kanaforge.accuracy.tuning.scale import scale_sample, scale_statistics
 from kanaforge.converter import Converter
+from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.default_weights import DEFAULT_WEIGHTS
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.storage.parquet import WrittenFile
 from kanaforge_schemas import layout
 
 _TASK_CASES = 1000
 
 
-def plan(state: BuildState) -> list[Task]:
-    settings = state.job.settings
-    if not settings.dev:
-        return []
-    tasks: list[Task] = []
-    for path in dict.fromkeys([*settings.dev, *settings.must]):
-        cases = parse_cases(files.read_bytes(path), path)
-        tasks += [
-            partial(_decode, state.job.folder, path, cases[start : start + _TASK_CASES])
-            for start in range(0, len(cases), _TASK_CASES)
-        ]
-    return tasks
+@dataclass(frozen=True)
+class CaseBatch:
+    number: int
+    path: str
+    cases: Sequence[Case]
 
 
-def _decode(folder: str, path: str, cases: Sequence[Case]) -> tuple[str, KBestLists]:
-    with files.local_copy(folder, [layout.INDEX]) as copy:
-        return path, decode_lists(Converter.from_index(copy / layout.INDEX), cases)
+@dataclass(frozen=True)
+class DecodedBatch:
+    number: int
+    path: str
+    lists: KBestLists
 
 
-def collect(state: BuildState, results: list[tuple[str, KBestLists]]) -> BuildState:
-    if not results:
-        return replace(state, manifest={**state.manifest, "weights": DEFAULT_WEIGHTS.to_dict()})
-    settings = state.job.settings
+@dataclass(frozen=True)
+class FittedWeights:
+    weights: dict[str, float]
+    accuracy: dict[str, Any] = field(default_factory=dict)
+    """By `--dev` file."""
+    scale: dict[str, Any] = field(default_factory=dict)
+    """Of each cost part on the `--dev` readings; see `accuracy.tuning.scale`."""
+
+
+def list_cases(job: Job, _index: WrittenFile) -> list[CaseBatch]:
+    settings = job.settings
+    batches: list[CaseBatch] = []
+    for path in dict.fromkeys([*settings.dev, *settings.must] if settings.dev else []):
+        for cases in batched(parse_cases(files.read_bytes(path), path), _TASK_CASES, strict=False):
+            batches.append(CaseBatch(len(batches), path, cases))
+    return batches
+
+
+def decode_cases(job: Job, batch: CaseBatch) -> DecodedBatch:
+    converter = Converter.from_index(files.kept_copy(files.join(job.folder, layout.INDEX)))
+    return DecodedBatch(batch.number, batch.path, decode_lists(converter, batch.cases))
+
+
+def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -> FittedWeights:
+    if not decoded:
+        return FittedWeights(DEFAULT_WEIGHTS.to_dict())
+    settings = job.settings
     batches = defaultdict(list)
-    for path, lists in results:
-        batches[path].append(lists)
+    for batch in sorted(decoded, key=lambda batch: batch.number):
+        batches[batch.path].append(batch.lists)
     paths = list(dict.fromkeys(settings.dev))
     dev = {
         name: concatenate(batches[path])
@@ -60,8 +79,5 @@ def collect(state: BuildState, results: list[tuple[str, KBestLists]]) -> BuildSt
         for name, file in fit.files.items()
     }
     everything = concatenate(list(dev.values()))
-    return replace(
-        state,
-        manifest={**state.manifest, "weights": fit.weights.to_dict(), "dev": accuracy},
-        dev_scale={**scale_statistics(everything), "sample": scale_sample(everything)},
-    )
+    scale = {**scale_statistics(everything), "sample": scale_sample(everything)}
+    return FittedWeights(fit.weights.to_dict(), accuracy, scale)

@@ -3,15 +3,10 @@
 Vectors generalise, but blur. These pairs remember that a cloud is 厚い and a soup 熱い.
 """
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reranking.sample import sample_content_words
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState
+from kanaforge_pipeline.reranking.sample import SampledBatch, sample_content_words
 from kanaforge_pipeline.storage.parquet import WrittenFile, write_table
 from kanaforge_schemas.reranking_tables import COLLOCATIONS
 
@@ -21,16 +16,8 @@ MIN_RATIO = 3.0
 SMOOTHING = 0.5
 
 
-def plan(state: BuildState) -> list[Task]:
-    return [partial(write_collocations, state.job, state.counted_files)]
-
-
-def collect(state: BuildState, results: list[WrittenFile]) -> BuildState:
-    return replace(state, written=(*state.written, *results))
-
-
-def write_collocations(job: Job, sentence_files: tuple[str, ...]) -> WrittenFile:
-    lemmas, sentences = sample_content_words(job, sentence_files, SAMPLE_TOKENS)
+def write_collocations(job: Job, sample: list[SampledBatch]) -> WrittenFile:
+    lemmas, sentences = sample_content_words(job, sample, SAMPLE_TOKENS)
     words = np.asarray(sentences.flatten())
     sentence = np.asarray(sentences.value_parent_indices())
     keys = []

@@ -5,8 +5,8 @@ repeats only a short second part.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +16,17 @@ import xxhash
 
 from kanaforge.index import slots
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.reranking.sample import sample_sentences
+from kanaforge_pipeline.reranking.sample import (
+    SampledBatch,
+    sample_sentences,
+    small_and_large_sources,
+)
 from kanaforge_pipeline.reranking.skip_gram import BLOCKS, join_blocks, train_block
 from kanaforge_pipeline.reranking.training_words import TrainingText, training_text
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.cached import is_whole, write_cached
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_batches
-from kanaforge_pipeline.tokens.vocabulary.stage import forms_path
+from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
 from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary, tokens_by_source
 from kanaforge_schemas.reranking_tables import EMBEDDINGS, POS_EMBEDDINGS, SLOT_EMBEDDINGS
 
@@ -32,7 +34,6 @@ SAMPLE_TOKENS = 45_000_000
 READ_TOKENS = 70_000_000
 """Of the large sources, over all passes. It bounds the time that a block takes."""
 MAX_PASSES = 5
-SMALL_SOURCES_SHARE = 0.06
 MIN_TOKENS = 200_000
 """With less text than this, vectors would be noise, and there are none."""
 REPLAY_TOKENS = 8_000_000
@@ -40,56 +41,63 @@ REPLAY_TOKENS = 8_000_000
 SMALL_SOURCE_PASSES = 2
 
 
-def plan(state: BuildState) -> list[Task]:
-    return [partial(train, state.job, state.counted_files, block) for block in range(BLOCKS)]
+@dataclass(frozen=True)
+class Block:
+    """Some of the vectors' dimensions, which are trained apart from the others."""
+
+    number: int
+    sample: list[SampledBatch]
+    words: ListedWords
 
 
-def collect(state: BuildState, results: list[list[str]]) -> BuildState:
-    written = write_embeddings(state.job.folder, results)
-    cached = (path for paths in results for path in paths)
-    return replace(
-        state, written=(*state.written, *written), cache_files=(*state.cache_files, *cached)
-    )
+@dataclass(frozen=True, order=True)
+class TrainedBlock:
+    number: int
+    cache_files: tuple[str, ...]
+    """The result of each part of the training."""
 
 
-def train(job: Job, sentence_files: Sequence[str], block: int) -> list[str]:
-    """Gives the cache files of a block's two parts; none if the corpus is too small for vectors."""
-    tokens = tokens_by_source(job)
-    if job.settings.tokenizer != "sudachi" or sum(tokens.values()) < MIN_TOKENS:
+def list_blocks(job: Job, sample: list[SampledBatch], words: ListedWords) -> list[Block]:
+    """None if the corpus is too small for vectors."""
+    if job.settings.tokenizer != "sudachi" or sum(tokens_by_source(job).values()) < MIN_TOKENS:
         return []
-    by_size = sorted(tokens, key=lambda name: (tokens[name], name))
-    running = np.cumsum([tokens[name] for name in by_size])
-    small = by_size[: np.count_nonzero(running <= SMALL_SOURCES_SHARE * running[-1])]
-    large = by_size[len(small) :]
+    return [Block(number, sorted(sample), words) for number in range(BLOCKS)]
 
-    sample = sample_sentences(job, sentence_files, SAMPLE_TOKENS, large)
-    text = _as_text(job, sample, large)
+
+def train(job: Job, block: Block) -> TrainedBlock:
+    small, large = small_and_large_sources(job)
+    sample = sample_sentences(job, block.sample, SAMPLE_TOKENS, large)
+    text = _as_text(job, block.words, sample, large)
     passes = min(READ_TOKENS / len(text.sentences.values), MAX_PASSES)
-    first = _cached_block(job.cache, text, passes, block, None)
+    first = _cached_block(job.cache, text, passes, block.number, None)
     if not small:
-        return [first]
+        return TrainedBlock(block.number, (first,))
 
-    others = sample_sentences(job, sentence_files, REPLAY_TOKENS, small)
-    text = _as_text(job, pa.concat_arrays([sample, others]), by_size)
+    others = sample_sentences(job, block.sample, REPLAY_TOKENS, small)
+    text = _as_text(job, block.words, pa.concat_arrays([sample, others]), small + large)
     replayed = int(len(sample) * min(REPLAY_TOKENS / len(sample.values), 1))
     parts = [text.sentences[:replayed], *[text.sentences[len(sample) :]] * SMALL_SOURCE_PASSES]
     text = replace(text, sentences=pa.concat_arrays(parts))
-    return [first, _cached_block(job.cache, text, 1, block, first)]
+    second = _cached_block(job.cache, text, 1, block.number, first)
+    return TrainedBlock(block.number, (first, second))
 
 
-def write_embeddings(folder: str, trained: Sequence[Sequence[str]]) -> list[WrittenFile]:
-    """`trained` has what `train` gave for each block, in order."""
-    blocks = [read_table(paths[-1]) for paths in trained if paths]
+def write_embeddings(
+    job: Job, _words: ListedWords, trained: list[TrainedBlock]
+) -> list[WrittenFile]:
+    blocks = [read_table(block.cache_files[-1]) for block in sorted(trained)]
     columns = join_blocks(blocks) if blocks else {}
     return [
-        write_batches(folder, table, [columns[table]] if columns else [])
+        write_batches(job.folder, table, [columns[table]] if columns else [])
         for table in (EMBEDDINGS, POS_EMBEDDINGS, SLOT_EMBEDDINGS)
     ]
 
 
-def _as_text(job: Job, sentences: pa.ListArray, sources: Sequence[str]) -> TrainingText:
+def _as_text(
+    job: Job, words: ListedWords, sentences: pa.ListArray, sources: Sequence[str]
+) -> TrainingText:
     """Each word has the reading that is commonest in these sources."""
-    vocabulary, forms = load_vocabulary(job.folder), read_table(forms_path(job))
+    vocabulary, forms = load_vocabulary(job.folder), pa.concat_tables(map(read_table, words.forms))
     numbers = pa.array([job.settings.source_names.index(name) for name in sources])
     forms = forms.filter(pc.is_in(forms["source"], numbers))
     forms = forms.group_by(["word", "pos", "reading"]).aggregate([("count", "sum")])

@@ -5,8 +5,6 @@ new compound, and the grammar around a rare word.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -23,9 +21,7 @@ from kanaforge_pipeline.ngrams.estimating.kneser_ney import (
     interpolate,
 )
 from kanaforge_pipeline.ngrams.estimating.tables import cost_columns
-from kanaforge_pipeline.reranking.sample import sample_sentences
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState
+from kanaforge_pipeline.reranking.sample import SampledBatch, sample_sentences
 from kanaforge_pipeline.storage.parquet import WrittenFile, write_table
 from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
 from kanaforge_schemas.reranking_tables import CHARACTER_COSTS, CLASS_SEQUENCE_COSTS
@@ -39,26 +35,22 @@ _SYMBOL_BITS = 16
 Spell = Callable[[Vocabulary], pa.ListArray]
 
 
-def plan(state: BuildState) -> list[Task]:
-    write = partial(write_model, state.job, state.counted_files)
-    return [
-        partial(write, _as_characters, CHARACTER_COSTS, CHARACTER_MIN_COUNTS),
-        partial(write, _as_classes, CLASS_SEQUENCE_COSTS, CLASS_MIN_COUNTS),
-    ]
+def write_character_model(job: Job, sample: list[SampledBatch]) -> list[WrittenFile]:
+    return write_model(job, sample, _as_characters, CHARACTER_COSTS, CHARACTER_MIN_COUNTS)
 
 
-def collect(state: BuildState, results: list[list[WrittenFile]]) -> BuildState:
-    return replace(state, written=(*state.written, *(file for some in results for file in some)))
+def write_class_model(job: Job, sample: list[SampledBatch]) -> list[WrittenFile]:
+    return write_model(job, sample, _as_classes, CLASS_SEQUENCE_COSTS, CLASS_MIN_COUNTS)
 
 
 def write_model(
     job: Job,
-    sentence_files: tuple[str, ...],
+    sample: list[SampledBatch],
     spell: Spell,
     tables: dict[int, Table],
     min_counts: tuple[int, ...],
 ) -> list[WrittenFile]:
-    sentences = sample_sentences(job, sentence_files, SAMPLE_TOKENS)
+    sentences = sample_sentences(job, sample, SAMPLE_TOKENS)
     words = spell(load_vocabulary(job.folder)).take(sentences.flatten())
     symbols = pa.ListArray.from_arrays(words.offsets.take(sentences.offsets), words.values)
     if not len(symbols):  # one sentence of nothing, so that the tables still hold a distribution

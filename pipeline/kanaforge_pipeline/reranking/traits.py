@@ -6,12 +6,26 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge.text.kana import KANJI
+=======
+from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon.rows import matches, numbered
-from kanaforge_pipeline.storage.parquet import Columns
-from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary
+from kanaforge_pipeline.lexicon.writing import Lexicon
+from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
+from kanaforge_pipeline.storage.parquet import Columns, WrittenFile, read_table, write_table
+from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
+from kanaforge_schemas.reranking_tables import WORD_TRAITS
 
 # How much of a source's distribution is taken from the whole corpus's, for words that it lacks.
 _SMOOTHING = 0.3
+
+
+def write_traits(job: Job, lexicon: Lexicon, parameters: Parameters) -> WrittenFile:
+    settings, vocabulary = job.settings, load_vocabulary(job.folder)
+    entries = read_table(lexicon.standards)
+    standards = standard_spellings(entries, entries["word_id"].to_numpy(), len(vocabulary))
+    weights = dict(zip(settings.source_names, parameters.weights_at(1), strict=True))
+    corpus = [name for name in weights if name not in settings.annotated_sources]
+    return write_table(job.folder, WORD_TRAITS, word_traits(vocabulary, standards, weights, corpus))
 
 
 def standard_spellings(entries: pa.Table, word_ids: NDArray[np.int32], words: int) -> pa.Array:

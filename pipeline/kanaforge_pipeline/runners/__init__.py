@@ -1,1 +1,1 @@
-"""Runs the graph: one stage as Beam transforms, the runners, progress and errors."""
+"""Runs the graph: on this machine, on Dask or on Dataflow."""

@@ -10,13 +10,14 @@ from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
 from apache_beam.runners.dask.dask_runner import DaskOptions
 from distributed import Client, KilledWorker, LocalCluster
 
+from kanaforge_pipeline.beam_internals import keep_partition_count
 from kanaforge_pipeline.runners.machine import default_workers
 from kanaforge_pipeline.runners.progress import LOGGER
 from kanaforge_schemas.errors import KanaforgeError
 
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 20
-_PARTITIONS_PER_WORKER = 2
+_PARTITIONS_PER_WORKER = 3
 _LOOPBACK = "127.0.0.1"
 
 
@@ -34,8 +35,9 @@ def connected(options: PipelineOptions) -> Iterator[None]:
             client.run(_prepare_worker, options)
         except ImportError as error:
             raise KanaforgeError(f"Dask's workers need kanaforge[dask] too: {error}") from error
+        keep_partition_count()
         client.forward_logging(LOGGER, logging.INFO)
-        # Without this, the whole chain is one partition, and so runs on one worker.
+        # Without this, the whole graph is one partition, and so runs on one worker.
         dask.npartitions = dask.npartitions or _PARTITIONS_PER_WORKER * len(client.nthreads())
         dask.partition_size = None
         try:

@@ -7,6 +7,7 @@ from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from kanaforge_pipeline.build import build_model
+from kanaforge_pipeline.failures import one_line
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.publishing import cache_use, unchanged, workspace
 from kanaforge_pipeline.release.publishing.output import RUNS, Output
@@ -19,7 +20,6 @@ from kanaforge_pipeline.release.publishing.summary import (
 )
 from kanaforge_pipeline.runners import preflight
 from kanaforge_pipeline.runners.beam_options import beam_options
-from kanaforge_pipeline.runners.failures import one_line
 from kanaforge_pipeline.runners.runners import Runner
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files

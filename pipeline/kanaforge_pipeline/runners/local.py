@@ -1,88 +1,80 @@
-"""The default runner: Beam's `FnApiRunner`, with each stage's tasks in worker processes.
+"""The default runner: the graph in this process, and its tasks in worker processes.
 
-Beam's own `multi_processing` mode deals out elements in advance, so that cores idle behind a
-long task. It also listens on every network interface, and hangs when a worker dies. Here Beam
-runs the graph in this process, and the `Work` steps reach their workers through pipes.
+Beam's own runner for one machine runs one branch of a graph at a time. Its multi-process mode also
+deals out elements in advance, listens on every network interface, and hangs when a worker dies.
+This one knows the four primitives that a build's graph comes down to, and no more.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
-from apache_beam.pipeline import AppliedPTransform, PTransformOverride
-from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
-from apache_beam.transforms.window import GlobalWindows
+from apache_beam.pipeline import AppliedPTransform, PipelineVisitor
+from apache_beam.runners.runner import PipelineResult, PipelineRunner, PipelineState
 
-from kanaforge_pipeline.runners.failures import carried_to_driver
 from kanaforge_pipeline.runners.machine import default_workers
 from kanaforge_pipeline.runners.progress import task_progress
-from kanaforge_pipeline.runners.stage import STATE, RunTask
 from kanaforge_pipeline.runners.workers import Workers
-from kanaforge_schemas.errors import InputError
-
-MAX_WORKERS = 512
+from kanaforge_pipeline.transforms.stage import RunTask
 
 
-class LocalRunner(FnApiRunner):  # type: ignore[misc]
-    """Obeys `--direct_num_workers`, where 0 means as many as the machine can hold.
+class LocalRunner(PipelineRunner):  # type: ignore[misc]
+    """Obeys `--direct_num_workers`, where 0 means as many as the machine can hold."""
 
-    Any `--direct_running_mode` but `multi_processing` runs the tasks one by one in this process.
-    """
+    def is_fnapi_compatible(self) -> bool:
+        return False
 
-    @staticmethod
-    def check(options: PipelineOptions) -> None:
-        if not 0 <= options.view_as(DirectOptions).direct_num_workers <= MAX_WORKERS:
-            raise InputError(f"--direct_num_workers must be from 0 to {MAX_WORKERS}")
-
-    def run_pipeline(self, pipeline: beam.Pipeline, options: PipelineOptions) -> Any:
-        direct = options.view_as(DirectOptions)
-        count, mode = direct.direct_num_workers, direct.direct_running_mode
-        direct.direct_num_workers, direct.direct_running_mode = 1, "in_memory"
-        if mode != "multi_processing":
-            return super().run_pipeline(pipeline, options)
-        workers = _RunTasksInWorkers.workers = Workers(count or default_workers(), options)
-        try:
-            pipeline.replace_all([_UseWorkers()])
-            return super().run_pipeline(pipeline, options)
-        finally:
-            workers.stop()
+    def run_pipeline(self, pipeline: beam.Pipeline, options: PipelineOptions) -> PipelineResult:
+        count = options.view_as(DirectOptions).direct_num_workers or default_workers()
+        with Workers(count, options) as workers:
+            asyncio.run(Evaluation(workers).run(pipeline))
+        return PipelineResult(PipelineState.DONE)
 
 
-class _UseWorkers(PTransformOverride):  # type: ignore[misc]
-    def matches(self, step: AppliedPTransform) -> bool:
-        return isinstance(getattr(step.transform, "fn", None), RunTask)
+class Evaluation(PipelineVisitor):  # type: ignore[misc]
+    """Each transform starts as soon as its own inputs are complete."""
 
-    def get_replacement_transform_for_applied_ptransform(
-        self, step: AppliedPTransform
-    ) -> beam.PTransform:
-        work = _RunTasksInWorkers(step.transform.fn.stage)
-        return beam.ParDo(work).with_output_types(tuple[int, Any])
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self.elements: dict[beam.PCollection, Awaitable[list[Any]]] = {}
 
+    async def run(self, pipeline: beam.Pipeline) -> None:
+        pipeline.visit(self)
+        await asyncio.gather(*self.elements.values())
 
-class _RunTasksInWorkers(beam.DoFn):  # type: ignore[misc]
-    """Like `RunTask`, for a whole bundle at once. This runner makes one bundle of a stage."""
+    def visit_transform(self, node: AppliedPTransform) -> None:
+        for output in node.outputs.values():
+            if output not in self.elements:  # else the transform passes its input on
+                self.elements[output] = asyncio.create_task(self._evaluate(node))
 
-    workers: ClassVar[Workers]  # on the class, because Beam pickles the instances
+    async def _evaluate(self, node: AppliedPTransform) -> list[Any]:
+        if isinstance(node.transform, beam.Impulse):
+            return [b""]
+        elements = [each for source in node.inputs for each in await self.elements[source]]
+        match node.transform:
+            case beam.Flatten():
+                return elements
+            case beam.GroupByKey():
+                groups = defaultdict(list)
+                for key, value in elements:
+                    groups[key].append(value)
+                return list(groups.items())
+            case beam.ParDo(fn=RunTask() as task):
+                return await self._run_tasks(task, [c for e in elements for c in task.calls(e)])
+            case beam.ParDo(fn=fn, args=arguments):
+                return [result for each in elements for result in fn.process(each, *arguments)]
+        raise NotImplementedError(f"the local runner cannot run {node.full_label}")
 
-    def __init__(self, stage: str) -> None:
-        self._stage = stage
+    async def _run_tasks(self, task: RunTask, calls: list[Any]) -> list[Any]:
+        """They start in the order of their elements."""
+        with task_progress(task.step.stage, len(calls)) as count_one:
 
-    def start_bundle(self) -> None:
-        self._tasks: dict[int, Any] = {}
+            async def run(arguments: Any) -> Any:
+                result = await self._workers.run(task.run, arguments)
+                count_one()
+                return result
 
-    def process(self, element: tuple[int, Iterable[Any]]) -> Iterator[tuple[int, Any]]:
-        number, (task,) = element
-        if number == STATE:
-            yield 0, (number, task)
-        else:
-            self._tasks[number] = task
-
-    def finish_bundle(self) -> Iterator[Any]:
-        if not self._tasks:
-            return
-        numbers = sorted(self._tasks)
-        with carried_to_driver(), task_progress(self._stage, len(numbers)) as report:
-            results = self.workers.run([self._tasks[number] for number in numbers], report)
-        for numbered in zip(numbers, results, strict=True):
-            yield GlobalWindows.windowed_value((0, numbered))
+            return await asyncio.gather(*map(run, calls))

@@ -34,22 +34,22 @@ def _is_shown(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def task_progress(stage: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call now and then with the number of tasks done."""
+def task_progress(stage: str, total: int) -> Iterator[Callable[[], object]]:
+    """Gives a function to call after each task."""
     if sys.stderr.isatty():
         from tqdm import tqdm
 
-        tqdm.monitor_interval = 0  # no thread of its own: workers are forked from this process
-        with tqdm(desc=stage, total=total, unit="task", leave=False, miniters=0) as bar:
-            yield lambda done: bar.update(done - bar.n)
+        with tqdm(desc=stage, total=total, unit="task", leave=False, disable=total < 2) as bar:
+            yield bar.update
         return
 
-    last_line = time.monotonic()
+    done, last_line = 0, time.monotonic()
 
-    def report(done: int) -> None:
-        nonlocal last_line
-        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+    def count_one() -> None:
+        nonlocal done, last_line
+        done += 1
+        if done < total and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             _log.info("%s: %d of %d tasks done", stage, done, total)
 
-    yield report
+    yield count_one

@@ -6,16 +6,17 @@ from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import (
+    DirectOptions,
     GoogleCloudOptions,
     PipelineOptions,
     StandardOptions,
 )
 from apache_beam.runners.runner import PipelineState, create_runner
 
+from kanaforge_pipeline.beam_internals import remembered_views
+from kanaforge_pipeline.failures import interruptible, one_line
 from kanaforge_pipeline.runners import dataflow
 from kanaforge_pipeline.runners.beam_options import require_dask
-from kanaforge_pipeline.runners.failures import interruptible, one_line
-from kanaforge_pipeline.runners.local import LocalRunner
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_schemas.errors import InputError, KanaforgeError
 
@@ -23,6 +24,7 @@ Graph = Callable[[beam.Pipeline], Any]
 
 # Beam's `DirectRunner` would begin by downloading a program.
 _LOCAL_NAMES = ("direct", "switchingdirect", "fnapi")
+MAX_WORKERS = 512
 
 
 class Runner:
@@ -49,9 +51,9 @@ class Runner:
                 "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
             )
         elif self._name in _LOCAL_NAMES:
-            LocalRunner.check(options)
+            name = _local_runner(options.view_as(DirectOptions))
         try:
-            self._runner = LocalRunner() if self._name in _LOCAL_NAMES else create_runner(name)
+            self._runner = create_runner(name)
         except (ValueError, ImportError, AttributeError) as error:
             raise InputError(
                 f"cannot use the runner {name}: the tested ones are DirectRunner, DaskRunner and "
@@ -72,10 +74,11 @@ class Runner:
             pipeline = beam.Pipeline(self._runner, self._options)
         except ValueError as error:
             raise InputError(" ".join(str(error).splitlines())) from error
-        graph(pipeline)
+        with remembered_views(pipeline.options):
+            graph(pipeline)
         with interruptible():
             result = pipeline.run()
-        if not self.waits:
+        if not self.waits or self._name in _LOCAL_NAMES:  # a local run has ended by now
             return result
         try:
             state = result.wait_until_finish()
@@ -94,3 +97,13 @@ class Runner:
         if state != PipelineState.DONE:
             raise KanaforgeError(f"the job ended in the state {state}")
         return result
+
+
+def _local_runner(direct: DirectOptions) -> str:
+    """Any mode but `multi_processing` runs the tasks one by one in this process."""
+    if not 0 <= direct.direct_num_workers <= MAX_WORKERS:
+        raise InputError(f"--direct_num_workers must be from 0 to {MAX_WORKERS}")
+    if direct.direct_running_mode == "multi_processing":
+        return "kanaforge_pipeline.runners.local.LocalRunner"
+    direct.direct_num_workers, direct.direct_running_mode = 1, "in_memory"
+    return "apache_beam.runners.portability.fn_api_runner.FnApiRunner"

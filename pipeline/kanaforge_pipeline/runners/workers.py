@@ -1,22 +1,23 @@
 """The worker processes of a local build. Each takes the next task as soon as it is free."""
 
+import asyncio
 import gc
 import logging
 import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.process import BaseProcess
-from typing import Any
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Self
 
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
-from kanaforge_pipeline.runners.stage import Task, run_task
 from kanaforge_schemas.errors import KanaforgeError
 
 _ATTEMPTS = 3
@@ -25,72 +26,95 @@ _log = logging.getLogger(__name__)
 
 
 class Workers:
-    def __init__(self, count: int, options: PipelineOptions) -> None:
-        self._count = count
-        self._options = options
-        # Forked before the runner starts threads, the workers share what is imported already.
-        gc.freeze()
-        self._pool = self._start("fork" if sys.platform == "linux" else "spawn")
+    """Each has a pipe of its own, so one that is killed disturbs no task but its own."""
 
-    def run(self, tasks: Sequence[Task], report: Callable[[int], None]) -> list[Any]:
-        """The tasks' results, in order. Those that a dying worker interrupts are run again."""
-        results: dict[int, Any] = {}
+    def __init__(self, count: int, options: PipelineOptions) -> None:
+        self._options = options
+        self._temporary = tempfile.TemporaryDirectory(prefix="kanaforge-")
+        self._alive: set[_Worker] = set()
+        self._idle: asyncio.Queue[_Worker] = asyncio.Queue()
+        # Forked before this process has threads, the workers share what is imported already.
+        gc.freeze()
+        for _ in range(count):
+            self._start("fork" if sys.platform == "linux" else "spawn")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._alive:
+            worker.stop()
+        self._temporary.cleanup()
+
+    async def run[T](self, function: Callable[[Any], T], argument: Any) -> T:
         for attempt in range(1, _ATTEMPTS + 1):
+            worker = await self._idle.get()
             try:
-                self._run_missing(tasks, results, report)
-                return [results[number] for number in range(len(tasks))]
-            except BrokenProcessPool:
-                if attempt < _ATTEMPTS:
-                    self._restart(max(1, self._count // attempt))
+                failure, result = await worker.ask((function, argument))
+            except EOFError, OSError:
+                self._replace(worker, attempt)
+                continue
+            self._idle.put_nowait(worker)
+            if failure:
+                raise RuntimeError(failure)
+            return result  # type: ignore[no-any-return]
         raise KanaforgeError(
-            f"a worker process was killed {_ATTEMPTS} times in one stage, most likely for lack of "
+            f"a worker process was killed {_ATTEMPTS} times on one task, most likely for lack of "
             "memory: lower --direct_num_workers, or use a larger machine"
         )
 
+    def _replace(self, worker: _Worker, attempt: int) -> None:
+        """Memory is the likely cause, so a task's second loss leaves one worker fewer."""
+        worker.stop()
+        self._alive.remove(worker)
+        if attempt == 1 or not self._alive:
+            self._start("spawn")
+        if attempt < _ATTEMPTS:
+            _log.warning("a worker process was killed; going on with %d", len(self._alive))
+
+    def _start(self, method: str) -> None:
+        self._alive.add(worker := _Worker(method, self._options, self._temporary.name))
+        self._idle.put_nowait(worker)
+
+
+class _Worker:
+    def __init__(self, method: str, options: PipelineOptions, temporary: str) -> None:
+        context: Any = multiprocessing.get_context(method)
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(far_end, options, temporary))
+        self._process.start()
+        far_end.close()
+
+    async def ask(self, request: object) -> Any:
+        loop, answered = asyncio.get_running_loop(), asyncio.Event()
+        self._pipe.send(request)
+        loop.add_reader(self._pipe, answered.set)
+        try:
+            await answered.wait()
+        finally:
+            loop.remove_reader(self._pipe)
+        return self._pipe.recv()
+
     def stop(self) -> None:
-        for process in self._processes():
-            process.kill()
-        if results := self._pool._result_queue:
-            results._writer.close()  # type: ignore[attr-defined]  # see `_run_missing`
-        self._pool.shutdown(cancel_futures=True)
-
-    def _processes(self) -> list[BaseProcess]:
-        return list((self._pool._processes or {}).values())
-
-    def _run_missing(
-        self, tasks: Sequence[Task], results: dict[int, Any], report: Callable[[int], None]
-    ) -> None:
-        numbers = {
-            self._pool.submit(run_task, task): number
-            for number, task in enumerate(tasks)
-            if number not in results
-        }
-        while numbers:
-            for future in wait(numbers, timeout=1, return_when=FIRST_COMPLETED).done:
-                results[numbers.pop(future)] = future.result()
-            # The pool would wait for ever for the rest of a result whose sender was killed.
-            if numbers and any(process.exitcode is not None for process in self._processes()):
-                raise BrokenProcessPool
-            report(len(results))
-
-    def _restart(self, count: int) -> None:
-        _log.warning("a worker process was killed; starting %d anew", count)
-        self.stop()
-        self._count = count
-        self._pool = self._start("spawn")  # by now this process has threads
-
-    def _start(self, method: str) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context(method)
-        pool = ProcessPoolExecutor(self._count, context, _prepare_worker, (self._options,))
-        pool.submit(int)  # processes start with the first task
-        return pool
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
 
 
-def _prepare_worker(options: PipelineOptions) -> None:
+def _serve(pipe: Connection, options: PipelineOptions, temporary: str) -> None:
+    tempfile.tempdir = temporary  # a worker is ended by a signal, and cannot tidy up
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the driver answers Ctrl-C for all
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     FileSystems.set_options(options)
     threading.Thread(target=_exit_with_driver, daemon=True).start()
+    with suppress(EOFError, ConnectionError):  # the driver has gone
+        while True:
+            function, argument = pipe.recv()
+            try:
+                answer = None, function(argument)
+            except Exception:
+                answer = traceback.format_exc(), None
+            pipe.send(answer)
 
 
 def _exit_with_driver() -> None:

@@ -1,9 +1,16 @@
 """Parquet files that a later build may reuse, and so must be able to find damaged."""
 
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kanaforge_pipeline.storage import files
+
+_KEPT_TABLES = 6
 
 
 def write_cached(path: str, table: pa.Table) -> None:
@@ -28,3 +35,18 @@ def is_whole(path: str) -> bool:
     except OSError, ValueError, pa.ArrowException:
         return False
     return True
+
+
+def kept_on_this_machine(name: str, make: Callable[[], pa.Table]) -> pa.Table:
+    """A table that depends on no corpus, from the user's cache folder if that can be used."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    path = Path(home, "kanaforge", name)
+    with suppress(OSError, ValueError, pa.ArrowException):
+        return pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
+    table = make()
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_cached(str(path), table)
+        for old in sorted(path.parent.glob("*.parquet"), key=os.path.getmtime)[:-_KEPT_TABLES]:
+            old.unlink()
+    return table

@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from textwrap import shorten
@@ -21,7 +22,7 @@ from kanaforge.text.files import MAX_FILE_BYTES, read_file, read_within
 
 DRAFT_SUFFIX = ".partial"
 _RAW = "uncompressed"  # Beam's own decompression hides a file that is cut short
-_PARALLEL_REQUESTS = 8
+PARALLEL_REQUESTS = 16
 
 if os.environ.get("STORAGE_EMULATOR_HOST") and find_spec("apache_beam"):
     from apache_beam.internal.gcp import auth
@@ -208,14 +209,27 @@ def local_copy(folder: str, relative_paths: Iterable[str]) -> Iterator[Path]:
         yield Path(folder)
         return
     with tempfile.TemporaryDirectory(prefix="kanaforge-") as copy:
-
-        def download(path: str) -> None:
-            source = join(folder, path)
-            with _bucket(source), open_file(source) as remote, create(join(copy, path)) as local:
-                shutil.copyfileobj(remote, local, 1 << 24)
-
-        _in_parallel(download, relative_paths)
+        _in_parallel(lambda path: _download(join(folder, path), join(copy, path)), relative_paths)
         yield Path(copy)
+
+
+def kept_copy(path: str) -> Path:
+    """A file that never changes, on this machine. A process fetches it once for all its tasks."""
+    if is_local(path):
+        return Path(path)
+    return Path(_kept_folder(path).name, "copy")
+
+
+@lru_cache(maxsize=2)
+def _kept_folder(path: str) -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory(prefix="kanaforge-")
+    _download(path, join(folder.name, "copy"))
+    return folder
+
+
+def _download(source: str, target: str) -> None:
+    with _bucket(source), open_file(source) as remote, create(target) as local:
+        shutil.copyfileobj(remote, local, 1 << 24)
 
 
 def is_bucket_failure(error: BaseException) -> bool:
@@ -258,5 +272,5 @@ def _delete_object(path: str) -> None:
 
 
 def _in_parallel(request: Callable[[str], None], paths: Iterable[str]) -> None:
-    with ThreadPoolExecutor(_PARALLEL_REQUESTS) as threads:
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as threads:
         list(threads.map(request, paths))

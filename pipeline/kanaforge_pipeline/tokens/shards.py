@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kanaforge_pipeline.state import Shard
+from kanaforge_pipeline.corpus.sources.reading import SentenceShard
 from kanaforge_pipeline.storage.cached import write_cached
 from kanaforge_pipeline.storage.parquet import read_table
 from kanaforge_pipeline.tokens.forms import Form, Tokenized
@@ -17,6 +17,18 @@ from kanaforge_pipeline.tokens.forms import Form, Tokenized
 
 @dataclass(frozen=True)
 class TokenShard:
+    sentences: SentenceShard
+    path: str
+
+    @property
+    def cache_files(self) -> tuple[str, ...]:
+        return self.path, forms_path(self.path)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """What a token shard holds."""
+
     forms: pa.Table
     sentences: pa.ListArray
 
@@ -34,7 +46,7 @@ def forms_table(forms: list[Form]) -> pa.Table:
     return pa.table([pa.array(column, pa.string()) for column in columns], names=Form._fields)
 
 
-def write_shard(path: str, tokenized: Tokenized) -> None:
+def write_tokens(path: str, tokenized: Tokenized) -> None:
     offsets, tokens = (
         np.fromiter(each, np.int32) for each in (tokenized.offsets, tokenized.tokens)
     )
@@ -43,9 +55,5 @@ def write_shard(path: str, tokenized: Tokenized) -> None:
     write_cached(path, pa.table({"tokens": sentences}))
 
 
-def read_shard(path: str) -> TokenShard:
-    return TokenShard(read_table(forms_path(path)), read_table(path)["tokens"].combine_chunks())
-
-
-def read_selection(shard: Shard, column: str) -> pa.Array:
-    return read_table(shard.selection, [column])[column].combine_chunks()
+def read_tokens(path: str) -> Tokens:
+    return Tokens(read_table(forms_path(path)), read_table(path)["tokens"].combine_chunks())

@@ -17,6 +17,7 @@ class Work(NamedTuple):
     """`Document.work`: the header, a line break, and the opening."""
     document: int
     rows: range
+    section: int = 0
 
 
 def other_versions(works: Iterable[Work]) -> Iterator[Work]:

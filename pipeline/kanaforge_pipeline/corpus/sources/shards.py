@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 
 from kanaforge_pipeline.corpus.cleaning.document import Document
@@ -18,7 +19,9 @@ SHARD_SCHEMA = pa.schema(
         ("text", pa.string()),
         ("document", pa.uint64()),  # A hash of all the document's sentences.
         ("opens_document", pa.bool_()),
-        ("repeat_key", pa.uint64()),  # A hash of the sentence; 0 if it may repeat freely.
+        ("sentence", pa.uint64()),  # A hash of the text.
+        ("characters", pa.int32()),
+        ("may_be_boilerplate", pa.bool_()),
         ("work", pa.string()),  # In the row that opens an Aozora work: `Document.work`.
     ]
 )
@@ -33,17 +36,12 @@ class ShardWriter:
 
     def _start_shard(self) -> None:
         self._sentences: list[bytes] = []
-        self._repeat_keys: list[int] = []
-        self._runs: list[tuple[str, int, bool, str, int]] = []
+        self._runs: list[tuple[str, int, bool, bool, str, int]] = []
         self._characters = 0
 
     def add(self, document: Document, sentences: list[str], may_be_boilerplate: bool) -> None:
         encoded = list(map(str.encode, sentences))
         identity = xxhash.xxh3_64_intdigest(b"\n".join(encoded))
-        if may_be_boilerplate:
-            keys = list(map(xxhash.xxh3_64_intdigest, encoded))
-        else:
-            keys = [0] * len(encoded)
         offsets = [0, *accumulate(map(len, sentences))]
         start = 0
         while start < len(sentences):
@@ -51,24 +49,27 @@ class ShardWriter:
                 self.flush()
             end = max(start + 1, bisect(offsets, offsets[start] + SHARD_CHARACTERS) - 1)
             work = "" if start else document.work
-            self._runs.append((document.title, identity, start == 0, work, end - start))
+            run = document.title, identity, start == 0, may_be_boilerplate, work, end - start
+            self._runs.append(run)
             self._sentences += encoded[start:end]
-            self._repeat_keys += keys[start:end]
             self._characters += offsets[end] - offsets[start]
             start = end
 
     def flush(self) -> None:
         if not self._runs:
             return
-        titles, identities, opens, works, lengths = zip(*self._runs, strict=True)
+        titles, identities, opens, are_pages, works, lengths = zip(*self._runs, strict=True)
         run = np.repeat(np.arange(len(lengths)), lengths)
         is_first = np.diff(run, prepend=-1) != 0
+        texts = pa.array(self._sentences, pa.binary()).view(pa.string())
         columns = [
             pa.array(titles).take(run),
-            pa.array(self._sentences, pa.binary()).view(pa.string()),
+            texts,
             np.array(identities, np.uint64)[run],
             np.array(opens)[run] & is_first,
-            np.array(self._repeat_keys, np.uint64),
+            np.fromiter(map(xxhash.xxh3_64_intdigest, self._sentences), np.uint64),
+            pc.utf8_length(texts),
+            np.array(are_pages)[run],
             pa.array(["", *works]).take((run + 1) * is_first),
         ]
         self._save(pa.table(columns, schema=SHARD_SCHEMA), self._characters)

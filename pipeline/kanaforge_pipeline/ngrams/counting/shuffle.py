@@ -1,7 +1,7 @@
 """Token shards to the `sentences` table, and to 4-gram rows grouped by partition."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -12,99 +12,125 @@ import pyarrow.compute as pc
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.partitions import Partitioning
 from kanaforge_pipeline.ngrams.counting.tally import Ids, Tally, tally
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState, Shard
-from kanaforge_pipeline.storage import files
-from kanaforge_pipeline.storage.arrays import Arrays, read_group, write_groups
+from kanaforge_pipeline.storage.arrays import gather_row_groups, write_row_groups
 from kanaforge_pipeline.storage.parquet import (
     Columns,
     WrittenFile,
     read_table,
     write_batches,
 )
-from kanaforge_pipeline.tokens.shards import read_selection, read_shard
-from kanaforge_pipeline.tokens.vocabulary.batches import batch_shards
-from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary
+from kanaforge_pipeline.tokens.batches import Batch
+from kanaforge_pipeline.tokens.shards import read_tokens
+from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
+from kanaforge_pipeline.tokens.vocabulary.words import RARE, load_vocabulary
 from kanaforge_schemas.tables import SENTENCES
-from kanaforge_schemas.words import EOS_ID, MAX_ORDER
+from kanaforge_schemas.words import EOS_ID, MAX_ORDER, UNKNOWN_ID
 
 _SENTENCES_IN_ROW_GROUP = 1 << 13
+
+
+@dataclass(frozen=True)
+class PlannedBatch:
+    batch: Batch
+    partitioning: Partitioning
+
+
+@dataclass(frozen=True)
+class ShuffledBatch:
+    number: int
+    source: str
+    partitioning: Partitioning
+    rows: str
+    """A file of its 4-grams, by partition."""
+    counted: WrittenFile
+    held_out: WrittenFile | None
+    """Its files of the `sentences` table."""
+
+    @property
+    def files(self) -> tuple[WrittenFile, ...]:
+        return (self.counted, self.held_out) if self.held_out else (self.counted,)
+
+
+@dataclass(frozen=True)
+class Partition:
+    number: int
+    family: range
+    rows: dict[str, int]
+    """Each batch's file, and the number of its source."""
 
 
 def partitioning(job: Job) -> Partitioning:
     return Partitioning.balance(load_vocabulary(job.folder).column("count"))
 
 
-def plan(state: BuildState) -> list[Task]:
-    partitions = partitioning(state.job)
-    return [
-        partial(shuffle_batch, state.job, batch, number, partitions)
-        for number, batch in enumerate(batch_shards(state))
-    ]
+def plan_partitions(job: Job, batches: list[Batch], _words: ListedWords) -> list[PlannedBatch]:
+    planned = partitioning(job)
+    return [PlannedBatch(batch, planned) for batch in sorted(batches, key=lambda b: b.number)]
 
 
-def collect(state: BuildState, results: list[tuple[WrittenFile, WrittenFile | None]]) -> BuildState:
-    counted = tuple(file for file, _ in results)
-    held_out = tuple(file for _, file in results if file)
-    return replace(
-        state,
-        written=state.written + counted + held_out,
-        counted_files=tuple(file.path for file in counted),
-        held_out_files=tuple(file.path for file in held_out),
-    )
-
-
-def shuffle_batch(
-    job: Job, batch: Sequence[Shard], number: int, partitions: Partitioning
-) -> tuple[WrittenFile, WrittenFile | None]:
-    """Gives the file of counted sentences, and that of the held-out ones if there are any."""
+def shuffle_batch(job: Job, planned: PlannedBatch) -> ShuffledBatch:
+    batch, number = planned.batch, planned.batch.number
     counted, held_out = _read_sentences(job, batch)
     sentences = pa.concat_arrays([columns["word_ids"] for columns in counted])
-    write_groups(_rows_path(job, number), _rows_by_partition(sentences, partitions))
+    rows = job.scratch_file(f"shuffle/{number}.arrow")
+    write_row_groups(rows, _rows_by_partition(sentences, planned.partitioning))
     write = partial(write_batches, job.folder, SENTENCES, row_group_rows=_SENTENCES_IN_ROW_GROUP)
     held_out = [columns for columns in held_out if len(columns["text"])]
-    return write(counted, 2 * number), write(held_out, 2 * number + 1) if held_out else None
+    written = write(counted, 2 * number), write(held_out, 2 * number + 1) if held_out else None
+    return ShuffledBatch(number, batch.source, planned.partitioning, rows, *written)
 
 
-def read_partition(job: Job, batch_sources: Sequence[int], partition: int) -> Tally:
+def list_partitions(job: Job, batches: list[ShuffledBatch]) -> list[Partition]:
+    rows = {batch.rows: job.settings.source_names.index(batch.source) for batch in batches}
+    families = batches[0].partitioning.families()
+    return [Partition(number, family, rows) for family in families for number in family]
+
+
+def read_partition(partition: Partition) -> Tally:
     """The 4-grams that all batches gave to one partition."""
-    groups = [read_group(_rows_path(job, n), partition) for n in range(len(batch_sources))]
-    word, *history = (np.concatenate([group[name] for group in groups]) for name in groups[0])
-    source = np.repeat(np.array(batch_sources, np.int32), [len(group["0"]) for group in groups])
+    groups = gather_row_groups(list(partition.rows), partition.number)
+    word, *history = (column.to_numpy() for column in pa.Table.from_batches(groups).columns)
+    source = np.repeat(np.array([*partition.rows.values()], np.int32), list(map(len, groups)))
     return tally(history, word, source)
 
 
-def _read_sentences(job: Job, batch: Sequence[Shard]) -> tuple[list[Columns], list[Columns]]:
-    shards = [read_shard(shard.tokens) for shard in batch]
-    all_ids = load_vocabulary(job.folder).ids(pa.concat_tables(shard.forms for shard in shards))
+def _read_sentences(job: Job, batch: Batch) -> tuple[list[Columns], list[Columns]]:
+    shards = [read_tokens(shard.tokens) for shard in batch.shards]
+    vocabulary = load_vocabulary(job.folder)
+    all_ids = vocabulary.ids(pa.concat_tables(shard.forms for shard in shards))
     ids_by_shard = np.split(all_ids, np.cumsum([len(shard.forms) for shard in shards])[:-1])
     separator = " " if job.settings.tokenizer == "whitespace" else ""
     tables: dict[str, list[Columns]] = {"counted": [], "held_out": []}
-    for shard, tokens, ids in zip(batch, shards, ids_by_shard, strict=True):
+    for shard, tokens, ids in zip(batch.shards, shards, ids_by_shard, strict=True):
         titles = read_table(shard.sentences, ["title"])["title"].cast(pa.string())
         surfaces = tokens.forms["surface"].combine_chunks()
         form_lengths = np.asarray(pc.utf8_length(surfaces)) + len(separator)
         for name, found in tables.items():
-            chosen = read_selection(shard, name)
+            chosen = shard.chosen(name)
             sentences = tokens.sentences.filter(chosen)
             forms, offsets = np.asarray(sentences.flatten()), sentences.offsets
             lengths = form_lengths.take(forms)
             lengths[np.asarray(offsets)[:-1]] -= len(separator)
+            words = ids.take(forms)
+            if name == "counted" and (is_dropped := words == UNKNOWN_ID).any():
+                words[is_dropped] = vocabulary.ids(pa.Table.from_pylist([RARE]))
             in_sentences = partial(pa.ListArray.from_arrays, offsets)
             found.append(
                 {
-                    "source": pa.repeat(shard.source, len(sentences)),
+                    "source": pa.repeat(batch.source, len(sentences)),
                     "title": titles.filter(chosen),
                     "held_out": pa.repeat(name == "held_out", len(sentences)),
                     "text": pc.binary_join(in_sentences(surfaces.take(forms)), separator),
-                    "word_ids": in_sentences(ids.take(forms)),
+                    "word_ids": in_sentences(words),
                     "lengths": in_sentences(lengths),
                 }
             )
     return tables["counted"], tables["held_out"]
 
 
-def _rows_by_partition(sentences: pa.ListArray, partitions: Partitioning) -> Iterator[Arrays]:
+def _rows_by_partition(
+    sentences: pa.ListArray, partitions: Partitioning
+) -> Iterator[pa.RecordBatch]:
     """Column "0" is the word, "1" the one before it, and so on."""
     stream, positions = pad_sentences(sentences)
     word, last, before_last = (stream.take(positions - back) for back in range(3))
@@ -113,7 +139,7 @@ def _rows_by_partition(sentences: pa.ListArray, partitions: Partitioning) -> Ite
     columns = [stream.take(positions - back) for back in range(MAX_ORDER)]
     bounds = np.append(0, np.cumsum(np.bincount(assigned, minlength=partitions.count)))
     for start, end in pairwise(bounds):
-        yield {str(back): column[start:end] for back, column in enumerate(columns)}
+        yield pa.record_batch({str(back): each[start:end] for back, each in enumerate(columns)})
 
 
 def pad_sentences(sentences: pa.ListArray) -> tuple[Ids, Ids]:
@@ -123,7 +149,3 @@ def pad_sentences(sentences: pa.ListArray) -> tuple[Ids, Ids]:
     stream = np.insert(np.asarray(sentences.flatten()), np.repeat(ends, gap), EOS_ID)
     is_word = stream != EOS_ID
     return stream, np.flatnonzero(is_word[1:] | is_word[:-1]).astype(np.int32) + 1
-
-
-def _rows_path(job: Job, batch: int) -> str:
-    return files.join(job.scratch, f"shuffle/{batch}.arrow")

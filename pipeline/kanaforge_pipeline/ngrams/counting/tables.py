@@ -1,7 +1,7 @@
 """Writes one order's tally: as a `counts` table for people, and as a level for estimation."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,6 @@ from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.levels import prune
 from kanaforge_pipeline.ngrams.counting.tally import Counts, Ids, Tally
 from kanaforge_pipeline.settings import BuildSettings
-from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import (
     ROW_GROUP_ROWS,
     Columns,
@@ -30,30 +28,18 @@ _PRUNING_WORTH = {"annotated": HISTOGRAM_COUNTS, "aozora": 0.25}
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedPart:
     order: int
+    part: int
     file: WrittenFile
+    level: str
     adjusted_histogram: Counts
     """For each source, how many n-grams have the adjusted count 1, 2, 3 and 4."""
     count_histogram: Counts
     """How many n-grams have each count (row 0), and each count as pruning sees it (row 1)."""
 
 
-def level_path(job: Job, order: int, part: int) -> str:
-    return files.join(job.scratch, f"levels/{order}-{part}.arrow")
-
-
-def record(state: BuildState, results: Sequence[Counted]) -> BuildState:
-    """Add the files and histograms of whole orders to the state."""
-    adjusted, counts = dict(state.adjusted_histograms), dict(state.count_histograms)
-    for result in results:
-        adjusted[result.order] = adjusted.get(result.order, 0) + result.adjusted_histogram
-        counts[result.order] = counts.get(result.order, 0) + result.count_histogram
-    written = state.written + tuple(result.file for result in results)
-    return replace(state, written=written, adjusted_histograms=adjusted, count_histograms=counts)
-
-
-def write_order(job: Job, tally: Tally, part: int) -> Counted:
+def write_order(job: Job, tally: Tally, part: int) -> CountedPart:
     settings = job.settings
     sources = settings.source_names
     batches = _count_batches(load_vocabulary(job.folder), sources, tally)
@@ -61,12 +47,13 @@ def write_order(job: Job, tally: Tally, part: int) -> Counted:
 
     adjusted, support = tally.adjusted_counts(settings.order), _support(settings, tally)
     level = prune(tally, adjusted, support, settings.min_counts[tally.order], len(sources))
-    level.write(level_path(job, tally.order, part))
+    level.write(path := job.scratch_file(f"levels/{tally.order}-{part}.arrow"))
 
     by_source = np.bincount(tally.source * 6 + adjusted.clip(max=5), minlength=6 * len(sources))
     counts = np.bincount(tally.ngram, tally.count).clip(max=HISTOGRAM_COUNTS).astype(np.int32)
     histograms = [np.bincount(each, minlength=HISTOGRAM_COUNTS + 1) for each in (counts, support)]
-    return Counted(tally.order, file, by_source.reshape(-1, 6)[:, 1:5], np.stack(histograms))
+    low_counts = by_source.reshape(-1, 6)[:, 1:5]
+    return CountedPart(tally.order, part, file, path, low_counts, np.stack(histograms))
 
 
 def _support(settings: BuildSettings, tally: Tally) -> Ids:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams
 from kanaforge_pipeline.ngrams.counting.tables import HISTOGRAM_COUNTS
 from kanaforge_pipeline.ngrams.counting.tally import Counts
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats, estimate_discounts
 from kanaforge_pipeline.settings import BuildSettings
-from kanaforge_pipeline.state import BuildState
 from kanaforge_pipeline.tokens.vocabulary.words import tokens_by_source
 
 KIND_WEIGHTS = {"text": 1.0, "wikipedia": 0.5, "aozora": 0.15}
@@ -48,24 +49,24 @@ class Parameters:
         }
 
 
-def default_parameters(state: BuildState) -> Parameters:
-    settings = state.job.settings
+def default_parameters(job: Job, counted: CountedNgrams) -> Parameters:
+    settings = job.settings
     discounts = {
         order: np.array(
             [
                 ANNOTATED_DISCOUNTS
                 if name in settings.annotated_sources
                 else estimate_discounts(row)
-                for name, row in zip(state.sources, histograms, strict=True)
+                for name, row in zip(settings.source_names, histograms, strict=True)
             ]
         )
-        for order, histograms in sorted(state.adjusted_histograms.items())
+        for order, histograms in sorted(counted.adjusted_histograms.items())
     }
     return Parameters(
-        _default_weights(state),
+        _default_weights(job),
         discounts,
-        fit_min_counts(settings, state.count_histograms),
-        tuple(name in settings.annotated_sources for name in state.sources),
+        fit_min_counts(settings, counted.count_histograms),
+        tuple(name in settings.annotated_sources for name in settings.source_names),
     )
 
 
@@ -80,9 +81,9 @@ def fit_min_counts(settings: BuildSettings, histograms: dict[int, Counts]) -> di
     return counts
 
 
-def _default_weights(state: BuildState) -> Floats:
-    settings = state.job.settings
-    tokens = tokens_by_source(state.job)
+def _default_weights(job: Job) -> Floats:
+    settings = job.settings
+    tokens = tokens_by_source(job)
     kinds = settings.source_kinds
     weights = {name: KIND_WEIGHTS[kind] for name, kind in kinds.items() if kind != "annotated"}
     corpus = sum(weight * tokens[name] for name, weight in weights.items())
@@ -90,4 +91,4 @@ def _default_weights(state: BuildState) -> Floats:
         fair = max(MAX_ANNOTATED_SHARE * corpus, MIN_ANNOTATED_TOKENS) / max(tokens[name], 1)
         weights[name] = min(max(fair, 1.0), MAX_ANNOTATED_WEIGHT)
     weights |= settings.source_weights
-    return np.array([weights[name] for name in state.sources], np.float64)
+    return np.array([weights[name] for name in settings.source_names], np.float64)

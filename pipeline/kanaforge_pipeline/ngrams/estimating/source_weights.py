@@ -1,22 +1,20 @@
 """Fits the sources' weights so that the `--dev` sentences are as likely as they can be."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.levels import Level
+from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams, Family
 from kanaforge_pipeline.ngrams.counting.shuffle import pad_sentences, partitioning
 from kanaforge_pipeline.ngrams.counting.tally import Counts, Ids, sum_by
 from kanaforge_pipeline.ngrams.estimating.costs import read_level
 from kanaforge_pipeline.ngrams.estimating.dev_text import read_dev_sentences
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats, discounted_counts, weighted_sum
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters, default_parameters
-from kanaforge_pipeline.runners.stage import Task
-from kanaforge_pipeline.state import BuildState
-from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.arrays import read_group, write_groups
+from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
 from kanaforge_schemas.words import MAX_ORDER, UNKNOWN_ID
 
 # In nats for each squared step of a log weight: a handful of sentences hardly moves the defaults.
@@ -36,22 +34,43 @@ class Evidence:
     total: Counts
 
 
-def plan(state: BuildState) -> list[Task]:
-    job = state.job
-    if not job.settings.dev or len(state.sources) < 2 or not _free_sources(state).any():
-        return []
+@dataclass(frozen=True)
+class DevNgrams:
+    path: str | None
+    """A file of `ngrams` and their `weights`. None if there is nothing to fit."""
+
+
+@dataclass(frozen=True)
+class FamilyToSearch:
+    family: Family
+    defaults: Parameters
+    dev_ngrams: str
+
+
+def list_dev_ngrams(job: Job, _words: ListedWords) -> DevNgrams:
+    settings = job.settings
+    if not settings.dev or len(settings.source_names) < 2 or not _free_sources(job).any():
+        return DevNgrams(None)
     sentences, sentence_weights = read_dev_sentences(job)
     stream, positions = pad_sentences(sentences)
     ngrams = np.stack([stream.take(positions - back) for back in (*range(1, MAX_ORDER), 0)])
     weights = np.repeat(sentence_weights, np.diff(sentences.offsets) + 1)
     known = ngrams[-1] != UNKNOWN_ID
-    write_groups(_dev_path(job), [{"ngrams": ngrams[:, known], "weights": weights[known]}])
-    gather = partial(gather_evidence, job, default_parameters(state))
-    return [partial(gather, family) for family in partitioning(job).families()]
+    path = job.scratch_file("dev-ngrams.arrow")
+    write_groups(path, [{"ngrams": ngrams[:, known], "weights": weights[known]}])
+    return DevNgrams(path)
 
 
-def gather_evidence(job: Job, parameters: Parameters, family: range) -> list[Evidence]:
-    ngrams = read_group(_dev_path(job))["ngrams"].reshape(MAX_ORDER, -1)
+def plan_search(job: Job, counted: CountedNgrams, dev: DevNgrams) -> list[FamilyToSearch]:
+    if dev.path is None:
+        return []
+    defaults = default_parameters(job, counted)
+    return [FamilyToSearch(family, defaults, dev.path) for family in counted.families]
+
+
+def gather_evidence(job: Job, task: FamilyToSearch) -> list[Evidence]:
+    family, parameters = task.family.partitions, task.defaults
+    ngrams = read_group(task.dev_ngrams)["ngrams"].reshape(MAX_ORDER, -1)
     assigned = partitioning(job).assign(*np.maximum(ngrams[[1, 0, -1]], 0))
     found = []
     for order in range(1, job.settings.order + 1):
@@ -59,28 +78,19 @@ def gather_evidence(job: Job, parameters: Parameters, family: range) -> list[Evi
             if order == 1 and part:
                 continue
             here = assigned == part if order > 2 else np.isin(assigned, family) | (order == 1)
-            level = read_level(job, parameters, order, part)
+            level = read_level(task.family, parameters, order, part)
             wanted = ngrams[[*range(order - 1), -1]]
             found.append(_evidence(level, parameters, wanted, np.flatnonzero(here)))
     return found
 
 
-def collect(state: BuildState, results: list[list[Evidence]]) -> BuildState:
-    parameters = default_parameters(state)
-    if results:
-        position_weights = read_group(_dev_path(state.job))["weights"]
-        evidence = [item for family in results for item in family]
-        parameters = fit_weights(evidence, position_weights, parameters, _free_sources(state))
-    estimation = {
-        **state.manifest["estimation"],
-        **parameters.describe(state.sources),
-        "counts_of_counts": {
-            str(order): histogram[0, 1:-1].tolist()
-            for order, histogram in sorted(state.count_histograms.items())
-        },
-    }
-    manifest = {**state.manifest, "estimation": estimation}
-    return replace(state, parameters=parameters, manifest=manifest)
+def choose_parameters(
+    job: Job, counted: CountedNgrams, dev: DevNgrams, evidence: list[Evidence]
+) -> Parameters:
+    defaults = default_parameters(job, counted)
+    if dev.path is None:
+        return defaults
+    return fit_weights(evidence, read_group(dev.path)["weights"], defaults, _free_sources(job))
 
 
 def fit_weights(
@@ -127,11 +137,7 @@ def _evidence(level: Level, parameters: Parameters, ngrams: Ids, positions: Coun
     return Evidence(order, positions, own, kept, level.totals[:, history])
 
 
-def _free_sources(state: BuildState) -> np.typing.NDArray[np.bool_]:
-    settings = state.job.settings
+def _free_sources(job: Job) -> np.typing.NDArray[np.bool_]:
+    settings = job.settings
     fixed = {*settings.source_weights, *settings.annotated_sources}
-    return np.array([name not in fixed for name in state.sources])
-
-
-def _dev_path(job: Job) -> str:
-    return files.join(job.scratch, "dev-ngrams.arrow")
+    return np.array([name not in fixed for name in settings.source_names])

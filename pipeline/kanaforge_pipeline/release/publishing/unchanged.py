@@ -13,7 +13,7 @@ import kanaforge_pipeline
 import kanaforge_schemas
 from kanaforge_pipeline.corpus.sources.inputs import InputFile, fingerprint
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.release.manifest.stage import library_versions
+from kanaforge_pipeline.release.manifest.writing import library_versions
 from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.release.publishing.output import REJECTED, Output
 from kanaforge_pipeline.release.publishing.publish import rejection_message

@@ -1,0 +1,113 @@
+"""From the finished tables to a published version."""
+
+from typing import Any
+
+from apache_beam import PCollection
+
+from kanaforge_pipeline.corpus.selection.selection import Accounting
+from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.release import index, weights
+from kanaforge_pipeline.release.gate.checks import Verdict
+from kanaforge_pipeline.release.gate.measuring import judge
+from kanaforge_pipeline.release.manifest.writing import draft_manifest, write_manifest
+from kanaforge_pipeline.release.publishing.publish import publish
+from kanaforge_pipeline.release.publishing.summary import Summary
+from kanaforge_pipeline.release.weights import FittedWeights
+from kanaforge_pipeline.report import writing as report
+from kanaforge_pipeline.report.writing import MeasuredShare
+from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.transforms.stage import Files, LoggedTaskRecords, Stage, TaskRecords
+from kanaforge_schemas.manifest import Manifest
+
+
+class PackIndex(Stage):
+    """Writes `index.bin`."""
+
+    name = "index"
+
+    def expand(self, tables: PCollection[WrittenFile]) -> PCollection[WrittenFile]:
+        words = (tables,) | self.join(index.pack_words)
+        ngrams = (tables,) | self.join(index.pack_ngrams)
+        return (words, ngrams) | self.join(index.write_index)
+
+
+class FitWeights(Stage):
+    """Decodes the `--dev` cases with the index, and fits the reranking weights."""
+
+    name = "tune"
+
+    def expand(self, index_file: PCollection[WrittenFile]) -> PCollection[FittedWeights]:
+        decoded = (index_file,) | self.join(weights.list_cases) | self.each(weights.decode_cases)
+        return (index_file, decoded) | self.join(weights.choose_weights)
+
+
+class MeasureFallbacks(Stage):
+    """Scores the held-out sentences. Takes what `list_shares` does."""
+
+    name = "report"
+
+    def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[MeasuredShare]:
+        return inputs | self.join(report.list_shares) | self.each(report.measure_share)
+
+
+class Judge(Stage):
+    """The gate: compares the new model with the current one."""
+
+    name = "gate"
+
+    def expand(
+        self,
+        inputs: tuple[
+            PCollection[WrittenFile], PCollection[FittedWeights], PCollection[Accounting]
+        ],
+    ) -> PCollection[Verdict]:
+        return inputs | self.join(judge_model)
+
+
+class DraftManifest(Stage):
+    """Takes what `draft_manifest` does, but for the tasks."""
+
+    name = "report"
+
+    def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[Manifest]:
+        return (*inputs, inputs | TaskRecords()) | self.join(draft_manifest)
+
+
+class WriteReport(Stage):
+    """Writes `reports/`. The charts are drawn while the gate is at work."""
+
+    name = "report"
+
+    def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[WrittenFile]:
+        draft, counts, fitted, fallbacks, verdict = inputs
+        drawn = (draft, fitted, fallbacks) | self.join(report.draw_report)
+        page = (draft, counts, drawn, verdict) | self.join(report.write_page)
+        return (drawn, page) | Files()
+
+
+class Publish(Stage):
+    """Writes the manifest, and then makes the model current, or fails the job on a rejection.
+
+    It is part of the graph, as a job that a template launches has no driver to wait for it.
+    """
+
+    name = "publish"
+
+    def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[Summary]:
+        draft, files, verdict, cache_files = inputs
+        tasks = inputs | LoggedTaskRecords()
+        manifest = (draft, files, tasks) | self.join(write_manifest)
+        return (manifest, verdict, cache_files) | self.join(publish_model)
+
+
+def judge_model(
+    job: Job, files: list[WrittenFile], fitted: FittedWeights, accounting: Accounting
+) -> Verdict:
+    files = sorted(files, key=lambda file: file.path)
+    return judge(job, files, fitted.weights, accounting.by_source)
+
+
+def publish_model(
+    job: Job, manifest: Manifest, verdict: Verdict, cache_files: list[str]
+) -> Summary:
+    return publish(job, verdict, cache_files, manifest.seconds)
