@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge.text.kana import KANJI
-=======
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon.rows import matches, numbered
 from kanaforge_pipeline.lexicon.writing import Lexicon
