@@ -4,26 +4,34 @@ import gc
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from operator import index as as_integer
+from pathlib import Path
 
+from kanaforge.conversion import commits
+from kanaforge.conversion.answers import as_paths, best_segments
 from kanaforge.conversion.batches import map_chunks, usable_cores
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.long_text import LONG_TEXT, MAX_PIECE, best_combinations, split_request
 from kanaforge.decoder.query import Search
+from kanaforge.extras.extras import Clock, Extras
 from kanaforge.index.file import open_index
 from kanaforge.index.format import Index
-from kanaforge.input.request import Span, make_request
+from kanaforge.input.request import Request, Span, make_request
 from kanaforge.input.scanning import is_plain
 from kanaforge.model.loading import load_index, read_weights, reload_index
-from kanaforge.paths import KBestPath
+from kanaforge.paths import KBestPath, Segment
 from kanaforge.presets import DEFAULT_K, DEFAULT_SEARCH, FAST_SEARCH
 from kanaforge.user_words.dictionaries.entry import (
     MAX_WORD_CHARACTERS,
     DictionaryEntry,
     Role,
     normal_reading,
+    role_of,
 )
+from kanaforge.user_words.learning.history import History, Receipt
+from kanaforge.user_words.prices import is_personal
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.layout import find_version
@@ -41,7 +49,7 @@ File = str | os.PathLike[str]
 
 
 class Converter:
-    """A loaded model. Threads may share it, and it pickles as its path, weights and user words."""
+    """A loaded model. Threads may share it, and it pickles as its path and what was added to it."""
 
     def __init__(self, engine: Engine, weights: RerankingWeights) -> None:
         """Use `load`."""
@@ -51,28 +59,47 @@ class Converter:
 
     @classmethod
     def load(
-        cls, path: File, user_dictionaries: File | Iterable[File] = (), fast: bool = False
+        cls,
+        path: File,
+        user_dictionaries: File | Iterable[File] = (),
+        fast: bool = False,
+        *,
+        history: File | None = None,
+        clock: Clock = datetime.now,
     ) -> Converter:
         """Open a build's output folder, one version in it, or an export.
 
-        `fast` searches less widely, and `convert` then reranks only three paths.
+        `fast` searches less widely, and `convert` then reranks only three paths. `history` is the
+        file that keeps what is learnt; without one, nothing is written. `clock` gives the time
+        for dates among the candidates.
         """
         folder = find_version(path)
         manifest = Manifest.read(folder)
         weights = read_weights(folder, manifest)
         search = FAST_SEARCH if fast else DEFAULT_SEARCH
         reopen: Callable[[], Index] = partial(reload_index, folder, manifest.version)
-        converter = cls(Engine(load_index(folder, manifest), search, reopen), weights)
+        file = None if history is None else Path(history).expanduser().absolute()
+        index, learnt = load_index(folder, manifest), History(file, Extras(clock))
+        converter = cls(Engine(index, search, reopen, history=learnt), weights)
         if isinstance(user_dictionaries, str | os.PathLike):
             user_dictionaries = [user_dictionaries]
-        for file in user_dictionaries:
-            converter.add_dictionary(file)
+        for dictionary in user_dictionaries:
+            converter.add_dictionary(dictionary)
         return converter
 
     @classmethod
     def from_index(cls, path: File, search: Search = DEFAULT_SEARCH) -> Converter:
         """For the build, which has just written this index. The file is not checked."""
         return cls(Engine(open_index(path), search, partial(open_index, path)), RerankingWeights())
+
+    @property
+    def clock(self) -> Clock:
+        """Gives the time for the dates among the candidates."""
+        return self._engine.extras.clock
+
+    @clock.setter
+    def clock(self, clock: Clock) -> None:
+        self._engine.extras.clock = clock
 
     def convert(
         self,
@@ -115,12 +142,31 @@ class Converter:
         if not 1 <= (k := as_integer(k)) <= most:
             raise InputError(f"k must be from 1 to {most:,} for this reading, not {k:,}")
         search, vector = _search_for(k, self._engine.search), (weights or self.weights).vector
+
+        def find_paths(piece: Request) -> list[KBestPath]:
+            found = self._engine.paths(piece, search, vector)
+            return as_paths(found, self._engine, piece, vector)
+
         first, *others = split_request(request, self._engine)
-        if not others:
-            return self._engine.paths(first, search, vector)[:k]
-        return best_combinations(
-            [first, *others], k, lambda piece: self._engine.paths(piece, search, vector)
+        return (
+            best_combinations([first, *others], k, find_paths) if others else find_paths(first)[:k]
         )
+
+    def segments(
+        self,
+        reading: str,
+        weights: RerankingWeights | None = None,
+        context: str = "",
+        *,
+        boundaries: Iterable[int] | None = None,
+        spans: Iterable[Span] | None = None,
+        fixed: Mapping[Span, str] | None = None,
+    ) -> list[Segment]:
+        """The segments of the path that `k_best` puts first, sooner. See `convert` for the rest."""
+        vector = (weights or self.weights).vector
+        request = make_request(reading, context, boundaries, spans, fixed)
+        pieces = split_request(request, self._engine)
+        return [each for piece in pieces for each in best_segments(self._engine, piece, vector)]
 
     def explain(
         self, reading: str, surface: str, weights: RerankingWeights | None = None, context: str = ""
@@ -129,7 +175,9 @@ class Converter:
         request = make_request(reading, context)
         if len(reading) > MAX_PIECE:
             raise InputError(f"a reading to explain may have {MAX_PIECE:,} characters")
-        return self._engine.explain(request, surface, (weights or self.weights).vector)
+        vector = (weights or self.weights).vector
+        found = self._engine.explain(request, surface, vector)
+        return next(iter(as_paths(found, self._engine, request, vector)), None)
 
     def convert_many(
         self,
@@ -160,6 +208,25 @@ class Converter:
         size = math.ceil(len(batch) * share / characters)
         return [each for chunk in map_chunks(convert_chunk, batch, size, threads) for each in chunk]
 
+    def learn(self, segments: Iterable[tuple[str, str]], context: str = "") -> Receipt:
+        """Remember a commit: each segment's reading and surface, after the text `context`."""
+        return commits.learn(self._engine, segments, context, self.weights.vector)
+
+    def unlearn(self, receipt: Receipt) -> None:
+        """Take back the one commit for which `learn` gave this receipt."""
+        self._engine.history.undo(receipt)
+        self._engine.personalizer.preferences.note_changes([key[0] for key in receipt.phrases])
+
+    def forget(self, reading: str | None = None, surface: str | None = None) -> None:
+        """Erase what was learnt for a reading, of a surface, or of both. With neither, all."""
+        for name, text in (("reading", reading), ("surface", surface)):
+            if text is not None and not (isinstance(text, str) and text):
+                raise InputError(f"the {name} to forget must be a str that is not empty, or None")
+        try:
+            self._engine.history.forget(reading and commits.as_decoded(reading), surface)
+        finally:
+            self._engine.personalizer.preferences.reset()
+
     def add_dictionary(self, path: File) -> None:
         """Add the words of an SKK dictionary, or of an input method's export."""
         from kanaforge.user_words.dictionaries.reader import read_dictionary
@@ -168,17 +235,24 @@ class Converter:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            self._engine.user_words.add_all(read_dictionary(path))
+            entries = read_dictionary(path)
+            self._engine.user_words.add_all(entries, is_personal(entries, self._engine.lexicon))
         finally:
             if was_collecting:
                 gc.enable()
 
-    def add_word(self, reading: str, surface: str, pos: str = "") -> None:
+    def add_word(
+        self, reading: str, surface: str, pos: str = "", *, candidate_only: bool = False
+    ) -> None:
         """From now on, write `surface` where `reading` stands as a word.
 
         `pos` is one of Mozc's labels, such as 人名 or 動詞カ行五段; by default the word is a noun.
+        With `candidate_only`, it is listed among the candidates and changes no conversion.
         """
-        self._engine.user_words.put_first(_entry(reading, surface, pos))
+        entry = _entry(reading, surface, pos)
+        self._engine.user_words.put_first(
+            entry._replace(role=Role.CANDIDATE) if candidate_only else entry
+        )
 
     def suppress_word(self, reading: str, surface: str) -> None:
         """From now on, never write `surface` for `reading`."""
@@ -204,6 +278,6 @@ def _entry(reading: str, surface: str, pos: str = "") -> DictionaryEntry:
                 f"a word's {name} must be a str of 1 to {MAX_WORD_CHARACTERS} characters"
             )
     try:
-        return DictionaryEntry(str(normal_reading(reading)), str(surface), pos)
+        return DictionaryEntry(str(normal_reading(reading)), str(surface), pos, role_of(pos))
     except ValueError as error:
         raise InputError(str(error)) from error

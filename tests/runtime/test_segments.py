@@ -3,8 +3,8 @@ import random
 import pytest
 
 from kanaforge import Candidate, InputError
-from kanaforge.conversion.segments.candidates import CandidateFinder
-from kanaforge.conversion.segments.number_forms import number_forms
+from kanaforge.conversion.candidates import CandidateFinder
+from kanaforge.conversion.number_forms import number_forms
 
 
 def first_segments(converter, reading, **steering):
@@ -29,7 +29,7 @@ def test_segments_are_those_that_people_know(converter, reading, expected):
 def test_homophones_are_ranked_in_context_and_before_kana(converter):
     hot = first_segments(converter, "いたはあつい", fixed={(3, 6): "篤い"})[1]
     assert hot[:2] == ["篤い", "厚い"]
-    assert hot[-2:] == ["あつい", "アツイ"]
+    assert hot.index("熱い") < hot.index("あつい") == hot.index("アツイ") - 1
     assert len(set(hot)) == len(hot)
     assert first_segments(converter, "なつはあつい", fixed={(3, 6): "篤い"})[1][1] == "暑い"
 

@@ -1,1 +1,1 @@
-"""What lies between a query and its answer: the searches that one call may need."""
+"""From a request to its answer: the search, then segments and their candidates."""

@@ -57,10 +57,6 @@ class Decoders:
         self._idle.append(decoder)
         return words
 
-    def homophones(self, reading: str) -> list[OwnWord]:
-        """The lexicon's words with exactly this reading, the cheapest first."""
-        return sorted(self.words(Query(reading, reading), whole=True), key=lambda word: word.cost)
-
     def _take(self) -> Decoder:
         try:
             return self._idle.pop()

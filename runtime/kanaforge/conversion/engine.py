@@ -1,141 +1,166 @@
-"""Converts one stretch of text that is short enough to be searched as a whole."""
+"""Searches one stretch of text that is short enough to be searched as a whole."""
 
 import math
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from kanaforge.conversion.alignment import aligned_words
 from kanaforge.conversion.decoders import Decoders, Vector
-from kanaforge.conversion.segments.candidates import CandidateFinder
 from kanaforge.conversion.tokens import unpack_tokens
-from kanaforge.decoder.query import Query, Search
+from kanaforge.decoder.query import OwnWord, Placed, Query, Search
+from kanaforge.extras.extras import Extras
 from kanaforge.index.format import Index
 from kanaforge.input.layout import Layout, lay_out
 from kanaforge.input.queries import QueryMaker
 from kanaforge.input.request import Request
-from kanaforge.paths import KBestPath, Segment, Token
-from kanaforge.user_words.contest import Contest
-from kanaforge.user_words.dictionaries.entry import DictionaryEntry
+from kanaforge.paths import Token
+from kanaforge.user_words.learning.history import History
+from kanaforge.user_words.lexicon import Lexicon
+from kanaforge.user_words.personalizing import Personalizer, PersonalQuery
 from kanaforge.user_words.store import UserWords
+from kanaforge.user_words.suppression import offending_parts
+from kanaforge.weights import RerankingWeights
+
+RawPath = Any
+"""As `Decoder.paths` gives it: the surface, two costs, and so on, with the packed words last."""
 
 _EXHAUSTIVE = Search(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
 _rerank_cost = itemgetter(2)
-_ROUNDS = 6
-"""Searches in which the user's words may take their places. The second nearly always settles it."""
+
+
+class Found(NamedTuple):
+    """A search's paths, the best first, and what it takes to read them."""
+
+    paths: list[RawPath]
+    layout: Layout
+    asked: PersonalQuery
 
 
 class Engine:
-    def __init__(self, index: Index, search: Search, reopen: Callable[[], Index]) -> None:
+    def __init__(
+        self,
+        index: Index,
+        search: Search,
+        reopen: Callable[[], Index],
+        user_words: UserWords | None = None,
+        history: History | None = None,
+    ) -> None:
+        self.index = index
         self.search = search
         self.class_pos: list[str] = index.settings["class_pos"]
         self.decoders = Decoders(index)
         self.queries = QueryMaker(index, self.decoders.words)
-        self.user_words = UserWords(self.class_pos, self.decoders.homophones)
+        self.lexicon = Lexicon(self.class_pos, self._homophones)
+        self.user_words = user_words or UserWords()
+        self.history = history or History(None, Extras())
+        self.extras = self.history.extras
+        self.personalizer = Personalizer(
+            self.user_words, self.history, self.lexicon, self._convert_alone
+        )
         self._reopen = reopen
+        if self.history.is_used:  # now, so that a bad file is named before the first key
+            self.personalizer.preferences.follow_others()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._reopen, self.search, self.user_words.entries())
+        return _restore, (self._reopen, self.search, self.user_words, self.history)
 
     def plain_surface(self, reading: str, weights: Vector) -> str:
         """The same as `best_surface`, by a shorter way, for a reading that `is_plain`."""
         query = self.queries.plain(reading)
-        if self.user_words.is_used and (matches := self.user_words.find(reading, 0, len(reading))):
-            return self._settle(Contest(query, matches), weights)
+        if self.user_words.version or self.history.is_used:
+            query = self.personalizer.personalize(query, [(0, len(reading))]).query
+            return self._best_surface(query, weights)
         return self.decoders.best_surface(query, self.search, weights)
 
     def plain_surfaces(self, readings: list[str], weights: Vector) -> list[str]:
-        if self.user_words.is_used:
+        if self.user_words.version or self.history.is_used:
             return [self.plain_surface(reading, weights) for reading in readings]
         queries = list(map(self.queries.plain, readings))
         return self.decoders.best_surfaces(queries, self.search, weights)
 
+    def query(self, request: Request) -> Query:
+        return self._ask(lay_out(request)).query
+
     def best_surface(self, request: Request, weights: Vector) -> str:
-        layout = lay_out(request)
-        query = self.queries.laid_out(layout)
-        if contest := self._contest(layout, query):
-            return self._settle(contest, weights)
-        return self.decoders.best_surface(query, self.search, weights)
+        return self._best_surface(self.query(request), weights)
 
-    def paths(self, request: Request, search: Search, weights: Vector) -> list[KBestPath]:
-        """By `rerank_cost`; Viterbi's order breaks a tie."""
+    def best_path(self, request: Request, weights: Vector) -> Found:
+        """Its one path has only a surface and words."""
         layout = lay_out(request)
-        query, contest = self._settled_query(layout, weights)
-        found = self.decoders.paths(query, search, weights)
-        if contest and query.banned:
-            found = self._without_suppressed(found, query, contest) or found
-        found.sort(key=_rerank_cost)
-        return self._wrap(found, request, layout, weights)
+        asked = self._ask(layout)
+        if asked.query.banned:
+            return Found(self.ranked(asked.query, self.search, weights)[:1], layout, asked)
+        return Found([self.decoders.best_path(asked.query, self.search, weights)], layout, asked)
 
-    def explain(self, request: Request, surface: str, weights: Vector) -> KBestPath | None:
+    def paths(self, request: Request, search: Search, weights: Vector) -> Found:
         layout = lay_out(request)
-        query, contest = self._settled_query(layout, weights)
+        asked = self._ask(layout)
+        if asked.is_decided:
+            search = search._replace(margin=math.inf)
+        return Found(self.ranked(asked.query, search, weights), layout, asked)
+
+    def explain(self, request: Request, surface: str, weights: Vector) -> Found:
+        """The paths that write exactly this surface."""
+        layout = lay_out(request)
+        asked = self._ask(layout)
+        query = asked.query
         words = [word for word in self.decoders.words(query) if word[:3] not in query.banned]
         aligned = aligned_words(words, len(query.text), query.text[: query.context] + surface)
         if query.text and not aligned:
-            return None
-        query = query._replace(banned={*query.banned, *(word[:3] for word in words)} - aligned)
+            return Found([], layout, asked)
+        narrowed = query._replace(banned={*query.banned, *(word[:3] for word in words)} - aligned)
         # Words of different alignments can join into other surfaces, so the first may not be it.
-        paths = self.decoders.paths(query, _EXHAUSTIVE, weights)
-        found = [path for path in paths if path[0] == surface]
-        if contest:
-            found = self._without_suppressed(found, query, contest)
-        return self._wrap(found, request, layout, weights)[0] if found else None
+        paths = self.decoders.paths(narrowed, _EXHAUSTIVE, weights)
+        found = [path for path in paths if path[0] == surface and not self._offences(path, query)]
+        return Found(found, layout, asked)
 
-    def _settled_query(self, layout: Layout, weights: Vector) -> tuple[Query, Contest | None]:
-        query = self.queries.laid_out(layout)
-        if contest := self._contest(layout, query):
-            self._settle(contest, weights)
-            query = contest.query()
-        return query, contest
-
-    def _without_suppressed(self, found: list[Any], query: Query, contest: Contest) -> list[Any]:
-        return [
-            path
-            for path in found
-            if not contest.suppressed(self._query_tokens(query, path[0], path[-1]))
-        ]
-
-    def _contest(self, layout: Layout, query: Query) -> Contest | None:
-        if not self.user_words.is_used:
-            return None
-        matches = [
-            match
-            for start, end in layout.open_stretches
-            for match in self.user_words.find(layout.lookup, start, end)
-        ]
-        return Contest(query, matches) if matches else None
-
-    def _settle(self, contest: Contest, weights: Vector) -> str:
-        """Search until the user's words stand where they should, and give that surface."""
-        for rounds_left in reversed(range(_ROUNDS)):
-            query = contest.query()
-            surface, packed = self.decoders.best_path(query, self.search, weights)
-            if not rounds_left or not contest.object_to(self._query_tokens(query, surface, packed)):
+    def ranked(self, query: Query, search: Search, weights: Vector) -> list[RawPath]:
+        """By `rerank_cost`; Viterbi's order breaks a tie. None spells a suppressed word."""
+        paths = self.decoders.paths(query, search, weights)
+        banned = set(query.banned)
+        while banned:
+            offences = [self._offences(path, query) for path in paths]
+            if not all(offences):
+                paths = [path for path, parts in zip(paths, offences, strict=True) if not parts]
                 break
-        return surface
+            # Every path spells one out of other words, so those must go too.
+            if banned.issuperset(offences[0]):
+                break
+            banned.update(offences[0])
+            paths = self.decoders.paths(query._replace(banned=banned), search, weights)
+        return sorted(paths, key=_rerank_cost)
 
-    def _query_tokens(self, query: Query, surface: str, packed: bytes) -> list[Token]:
+    def tokens(self, path: RawPath, layout: Layout) -> list[Token]:
+        return unpack_tokens(path[0], path[-1], self.class_pos, layout.origins, layout.context)
+
+    def _ask(self, layout: Layout) -> PersonalQuery:
+        query = self.queries.laid_out(layout)
+        if self.user_words.version or self.history.is_used:
+            return self.personalizer.personalize(query, layout.open_stretches)
+        return PersonalQuery(query)
+
+    def _best_surface(self, query: Query, weights: Vector) -> str:
+        if query.banned:
+            return str(self.ranked(query, self.search, weights)[0][0])
+        return self.decoders.best_surface(query, self.search, weights)
+
+    def _offences(self, path: RawPath, query: Query) -> list[Placed]:
+        return offending_parts(self._tokens_in_place(path, query), query.banned)
+
+    def _tokens_in_place(self, path: RawPath, query: Query) -> list[Token]:
         """With positions in the query's text."""
-        return unpack_tokens(surface, packed, self.class_pos, range(len(query.text) + 1), 0)
+        return unpack_tokens(path[0], path[-1], self.class_pos, range(len(query.text) + 1), 0)
 
-    def _wrap(
-        self, found: list[Any], request: Request, layout: Layout, weights: Vector
-    ) -> list[KBestPath]:
-        def tokens(surface: str, packed: bytes) -> list[Token]:
-            return unpack_tokens(surface, packed, self.class_pos, layout.origins, layout.context)
+    def _homophones(self, reading: str) -> list[OwnWord]:
+        return self.decoders.words(self.queries.plain(reading), whole=True)
 
-        def segments(path: KBestPath) -> list[Segment]:
-            return CandidateFinder(self, request, weights).segments(path.tokens)
-
-        return [
-            KBestPath(*path[:-1], partial(tokens, path[0], path[-1]), segments)  # type: ignore[call-arg]
-            for path in found
-        ]
+    def _convert_alone(self, reading: str) -> Sequence[Token]:
+        query = self.queries.plain(reading)
+        path = self.decoders.best_path(query, self.search._replace(k=1), RerankingWeights().vector)
+        return self._tokens_in_place(path, query)
 
 
-def _restore(reopen: Callable[[], Index], search: Search, entries: list[DictionaryEntry]) -> Engine:
-    engine = Engine(reopen(), search, reopen)
-    engine.user_words.add_all(entries)
-    return engine
+def _restore(reopen: Callable[[], Index], *others: Any) -> Engine:
+    search, *personal = others
+    return Engine(reopen(), search, reopen, *personal)

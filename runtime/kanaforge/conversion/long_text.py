@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 
+from kanaforge.conversion.answers import best_segments
 from kanaforge.conversion.engine import Engine
 from kanaforge.input.request import Request
 from kanaforge.paths import KBestPath
@@ -83,7 +84,7 @@ def _cut_near(position: int, request: Request, engine: Engine) -> tuple[int, str
     start = (request.span_around(start) or (start, start))[0]
     end = (request.span_around(end) or (end, end))[1]
     window = request.part(start, end, "")
-    segments = engine.paths(window, engine.search, RerankingWeights().vector)[0].segments
+    segments = best_segments(engine, window, RerankingWeights().vector)
     if len(segments) == 1:
         return position, ""
     cut = min((segment.start for segment in segments[1:]), key=lambda at: abs(at - position))

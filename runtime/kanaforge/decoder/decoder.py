@@ -57,6 +57,8 @@ class Decoder:
         path = self.path
         for number in range(count):
             rerank_cost = self._rerank_cost(self.found[number])
+            if self.lattice.has_scored_text:
+                path.load(self.found[number], self.context)
             paths.append(
                 (
                     path.text_between(self.context, path.length),
@@ -133,8 +135,10 @@ class Decoder:
         return 0
 
     def _rerank_cost(self, suffix: int) -> float:
-        """Loads the path and its features' values."""
+        """Loads the path, with each word's `scored_as` text, and its features' values."""
+        self.lattice.writes_scored_text = True
         self.path.load(suffix, self.context)
+        self.lattice.writes_scored_text = False
         self.features.measure(self.path, self.values)
         fallbacks = 0.0
         for number in range(self.path.first, self.path.count + 1):

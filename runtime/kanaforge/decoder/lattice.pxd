@@ -20,6 +20,7 @@ cdef class Lattice:
     cdef int* last_span
     cdef Entry* own_entries
     cdef int length, text_length, span_count, own_count
+    cdef bint has_scored_text, writes_scored_text  # see `OwnWord.scored_as`
 
     cdef void load(self, object query) except *
     cdef int add_dictionary_words(self) except -1 nogil
@@ -27,8 +28,9 @@ cdef class Lattice:
     cdef int write_surface(self, const Entry* entry, const Span* span,
                            unsigned int* surface) noexcept nogil
     cdef bint ends_sentence(self, int position) noexcept nogil
-    cdef void _add_own_word(self, int start, int end, str surface, int word, int word_class,
-                            int cost, int vector) except *
+    @cython.locals(start=int, end=int, surface=str, scored_as=str)
+    cdef void _add_own_word(self, int offset, tuple word) except *
+    cdef void _append_text(self, str text, int length) except *
     cdef int _add_span(self, int start, int end, const Entry* entries, int count) except -1 nogil
     cdef inline int _first(self, int node, int column) noexcept nogil
     cdef inline int _child(self, int node, int key) noexcept nogil

@@ -55,9 +55,14 @@ class Lattice:
         self.reach = cython.cast("int*", self._reach.reserve(4 * length))
         self.first_span = cython.cast("int*", self._ends.reserve(8 * (length + 1)))
         self.last_span = self.first_span + length + 1
-        own = (MAX_KATAKANA * length + len(query.words)) * cython.sizeof(Entry)
+        offers = ((0, query.words), *query.offers)
+        own: int = MAX_KATAKANA * length
+        for offer in offers:
+            own += len(offer[1])
+        own *= cython.sizeof(Entry)
         self.own_entries = cython.cast("Entry*", self._own_entries.reserve(own))
         self.span_count = self.own_count = 0
+        self.has_scored_text = self.writes_scored_text = False
 
         for position in range(length):
             self.text[position] = ord(text[position])
@@ -72,8 +77,9 @@ class Lattice:
             while start < end:
                 self.reach[start] = end
                 start += 1
-        for word in query.words:
-            self._add_own_word(word[0], word[1], word[2], word[3], word[4], word[5], word[6])
+        for offset, words in offers:
+            for word in words:
+                self._add_own_word(offset, cython.cast(tuple, word))
 
     def add_dictionary_words(self) -> int:
         entries = cython.cast("Entry*", cython.address(self.entry_bytes[0]))
@@ -125,9 +131,11 @@ class Lattice:
                     surface[length] = unit
                     length += 1
         elif entry.text <= FIRST_OWN_TEXT:
-            length = entry.length
+            own, length = self.text + (FIRST_OWN_TEXT - entry.text), entry.length
+            if self.writes_scored_text and own[length]:
+                own, length = own + length + 1, own[length]
             for place in range(length):
-                surface[place] = self.text[FIRST_OWN_TEXT - entry.text + place]
+                surface[place] = own[place]
         else:
             length = span.end - span.start
             for place in range(length):
@@ -144,23 +152,32 @@ class Lattice:
         stops = before in (0x3002, 0x21, 0x3F, 0x0A)  # 。 ! ? and a line break
         return stops and after not in (0x3002, 0x21, 0x3F)
 
-    def _add_own_word(
-        self, start: int, end: int, surface: str, word: int, word_class: int, cost: int, vector: int
-    ) -> None:
+    def _add_own_word(self, offset: int, word: tuple[Any, ...]) -> None:
+        """Its text is stored as the surface, the length of `scored_as`, and `scored_as`."""
+        start, end, surface, word_id, word_class, cost, vector, scored_as = word
+        start, end = offset + start, offset + end
         if not 0 <= start < end <= self.length or len(surface) > 0xFFFF:
             raise ValueError("a query's word does not fit its text")
         if end > self.reach[start]:
             return
-        size = 4 * (self.text_length + len(surface))
+        scored_length = min(len(scored_as), end - start)
+        size = 4 * (self.text_length + len(surface) + 1 + scored_length)
         self.text = cython.cast("unsigned int*", self._text.reserve(size))
         entry = self.own_entries + self.own_count
         entry.text, entry.length = FIRST_OWN_TEXT - self.text_length, len(surface)
-        entry.word, entry.word_class, entry.cost, entry.vector = word, word_class, cost, vector
-        for character in surface:
-            self.text[self.text_length] = ord(character)
-            self.text_length += 1
+        entry.word, entry.word_class, entry.cost, entry.vector = word_id, word_class, cost, vector
+        self._append_text(surface, len(surface))
+        self.text[self.text_length] = scored_length
+        self.text_length += 1
+        self._append_text(scored_as, scored_length)
+        self.has_scored_text |= scored_length > 0
         self.own_count += 1
         self._add_span(start, end, entry, 1)
+
+    def _append_text(self, text: str, length: int) -> None:
+        for place in range(length):
+            self.text[self.text_length + place] = ord(text[place])
+        self.text_length += length
 
     def _add_span(self, start: int, end: int, entries: Any, count: int) -> int:
         size = (self.span_count + 1) * cython.sizeof(Span)

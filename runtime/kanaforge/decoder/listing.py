@@ -22,7 +22,7 @@ def list_words(lattice: Any, whole: bool) -> list[OwnWord]:
         for place in range(0 if whole and span.end - span.start < lattice.length else span.count):
             entry = span.entries + place
             surface = _surface(lattice, entry, span, memory)
-            values = [entry.word, entry.word_class, entry.cost, entry.vector]
+            values = [entry.word, entry.word_class, entry.cost, entry.vector, ""]
             words.append(tuple.__new__(OwnWord, [span.start, span.end, surface, *values]))
     return words
 

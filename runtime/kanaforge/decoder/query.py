@@ -17,6 +17,12 @@ class OwnWord(NamedTuple):
     word_class: int
     cost: int
     vector: int = 0
+    scored_as: str = ""
+    """If given, reranking sees this text in place of the surface. No longer than the reading."""
+
+
+Offer = tuple[int, Sequence[OwnWord]]
+"""A position, and words whose own positions count from there."""
 
 
 class Query(NamedTuple):
@@ -34,6 +40,8 @@ class Query(NamedTuple):
     """This many characters only steer what follows; must be a boundary, and all `written`."""
     banned: Collection[Placed] = ()
     """Words to leave out of the lattice."""
+    offers: Sequence[Offer] = ()
+    """More words. Those of one reading are made once, and then offered wherever it occurs."""
 
 
 class Search(NamedTuple):

@@ -1,1 +1,1 @@
-"""The words that a user adds or suppresses, and how they come to win."""
+"""The words that a user adds, suppresses or teaches, and what they cost in the lattice."""

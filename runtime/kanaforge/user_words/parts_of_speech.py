@@ -9,28 +9,32 @@ from kanaforge.text.word_classes import NOUN_POS, NUMERAL_POS
 from kanaforge.user_words.dictionaries import skk
 from kanaforge.user_words.dictionaries.entry import DictionaryEntry
 
-_LABELS = {
-    "名詞,固有名詞,一般": ("固有名詞", "組織", "社名"),
-    "名詞,固有名詞,人名,一般": ("人名",),
-    "名詞,固有名詞,人名,姓": ("姓",),
-    "名詞,固有名詞,人名,名": ("名",),
-    "名詞,固有名詞,地名,一般": ("地名", "地名その他"),
-    "名詞,普通名詞,サ変可能": ("名詞サ変", "サ変名詞"),
-    "名詞,普通名詞,形状詞可能": ("名詞形動", "形動名詞"),
-    "形状詞,一般": ("形容動詞",),
-    NUMERAL_POS: ("数", "数詞"),
-    "補助記号,一般": ("記号", "顔文字", "句読点"),
-    "副詞": ("副詞",),
-    "連体詞": ("連体詞",),
-    "接続詞": ("接続詞",),
-    "感動詞,一般": ("感動詞", "独立語"),
-    "助詞,終助詞": ("終助詞",),
-    "接頭辞": (skk.PREFIX_POS,),
-    "接尾辞,名詞的,助数詞": ("助数詞",),
-    "接尾辞,名詞的,一般": (skk.SUFFIX_POS, "接尾人名", "接尾地名", "接尾語"),
-    "動詞,一般,五段-ラ行,連用形-一般": (skk.OKURI_POS,),
+INFLECTING = ("動詞", "形容詞")
+
+# The first pattern that matches a whole label counts.
+_POS_OF_LABELS = {
+    skk.OKURI_POS: "動詞,一般,五段-ラ行,連用形-一般",
+    ".*接頭[語辞]|前置助数詞|冠数詞": "接頭辞",
+    ".*助数詞.?|数字列接尾語": "接尾辞,名詞的,助数詞",
+    ".*接尾.*": "接尾辞,名詞的,一般",
+    "姓|固有人姓": "名詞,固有名詞,人名,姓",
+    "名|固有人名": "名詞,固有名詞,人名,名",
+    "人名|固有人他": "名詞,固有名詞,人名,一般",
+    ".*地名.*|[国県郡区市町村駅]": "名詞,固有名詞,地名,一般",
+    ".*固有.*|組織|社名|建築物|物品": "名詞,固有名詞,一般",
+    "サ変形動.*|名サ形動": "名詞,普通名詞,サ変形状詞可能",
+    "名詞[サザ]変|[サザ]変名詞": "名詞,普通名詞,サ変可能",
+    "名詞形動|形動名詞": "名詞,普通名詞,形状詞可能",
+    "形容動詞.*|形動タリ": "形状詞,一般",
+    "数|数詞|数量": NUMERAL_POS,
+    "記号|顔文字|顔|句読点": "補助記号,一般",
+    "副詞的名詞": "名詞,普通名詞,副詞可能",
+    ".*副詞.*": "副詞",
+    ".*連体詞": "連体詞",
+    "接続詞": "接続詞",
+    "感動詞|独立語|慣用句": "感動詞,一般",
+    "終助詞": "助詞,終助詞",
 }
-_POS_OF_LABEL = {label: pos for pos, labels in _LABELS.items() for label in labels}
 
 _FINAL, _ATTRIBUTIVE, _CONTINUATIVE = "終止形-一般", "連体形-一般", "連用形-一般"
 _NEGATIVE, _CONDITIONAL, _IMPERATIVE, _VOLITIONAL = (
@@ -39,6 +43,7 @@ _NEGATIVE, _CONDITIONAL, _IMPERATIVE, _VOLITIONAL = (
     "命令形",
     "意志推量形",
 )
+_UNINFLECTED = ("", _FINAL, _ATTRIBUTIVE)
 # A five-step verb's endings, and the one that it takes before て and た.
 _ROWS = {
     "カ": ("かきくけこ", "い"), "ガ": ("がぎぐげご", "い"), "サ": ("さしすせそ", ""),
@@ -46,14 +51,40 @@ _ROWS = {
     "マ": ("まみむめも", "ん"), "ラ": ("らりるれろ", "っ"), "ワ": ("わいうえお", "っ"),
 }  # fmt: skip
 _EUPHONY = {"い": "連用形-イ音便", "っ": "連用形-促音便", "ん": "連用形-撥音便"}
-_FIVE_STEP = re.compile(f"([{''.join(_ROWS)}])行五段")
+_FIVE_STEP = re.compile(f"([{''.join(_ROWS)}])行(?:五段|$|.*音便)")
 
 Endings = list[tuple[str, str]]
 
 
+@lru_cache(maxsize=256)
 def sudachi_pos(label: str) -> str:
     """An unknown label is a noun, as in Mozc. Sudachi's own, with its commas, stands as it is."""
-    return label if "," in label else _POS_OF_LABEL.get(_normal(label), NOUN_POS)
+    if "," in label:
+        return label
+    found = (pos for names, pos in _POS_OF_LABELS.items() if re.fullmatch(names, _normal(label)))
+    return next(found, NOUN_POS)
+
+
+def may_replace(pos: str, rival_pos: str, rival: str, is_after_te: bool) -> bool:
+    """Whether a word of this part of speech can stand wherever a homophone does."""
+    for bound in ("接頭辞", "接尾辞", "助詞,終助詞"):
+        if pos.startswith(bound):
+            return rival_pos.startswith(bound) or ("助数詞" in pos and "助数詞" in rival_pos)
+    if rival_pos.startswith(("助", "接頭辞")) or "助動詞語幹" in rival_pos:
+        return False
+    if "非自立可能" in rival_pos and (
+        is_after_te or "サ行変格" in rival_pos or rival.startswith(("でき", "出来", "な"))
+    ):
+        return False
+    form, rival_form = inflected_form(pos), inflected_form(rival_pos)
+    if form in _UNINFLECTED:
+        return rival_form in _UNINFLECTED
+    return bool(rival_form)
+
+
+def inflected_form(pos: str) -> str:
+    """Such as 連用形-一般. Empty for all but verbs and adjectives."""
+    return pos.rpartition(",")[2] if pos.startswith(INFLECTING) else ""
 
 
 def conjugate(entry: DictionaryEntry) -> list[DictionaryEntry]:
@@ -64,7 +95,10 @@ def conjugate(entry: DictionaryEntry) -> list[DictionaryEntry]:
     reading, surface, final = entry.reading, entry.surface, endings[0][0]
     if reading.endswith(final) and surface.endswith(final) and final not in (reading, surface):
         reading, surface = reading.removesuffix(final), surface.removesuffix(final)
-    return [DictionaryEntry(reading + ending, surface + ending, pos) for ending, pos in endings]
+    return [
+        DictionaryEntry(reading + ending, surface + ending, pos, entry.role)
+        for ending, pos in endings
+    ]
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +124,7 @@ def endings_of(label: str) -> Endings:
             "動詞,一般,サ行変格",
             _verb_forms("ずる", "じ", "じ", "ずれ", "じろ", "じよう"),
         )
-    elif name == "形容詞":
+    elif name.startswith("形容詞"):
         kind = "形容詞,一般,形容詞"
         forms = [("い", _FINAL), ("い", _ATTRIBUTIVE), ("く", _CONTINUATIVE), ("", "語幹-一般")]
         forms += [("かっ", _EUPHONY["っ"]), ("けれ", _CONDITIONAL), ("かろう", _VOLITIONAL)]

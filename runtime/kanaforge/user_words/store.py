@@ -1,130 +1,127 @@
-"""A converter's user words: where they occur in a text, and what they cost in its lattice."""
+"""A converter's dictionary entries: its user's own, and those of general dictionaries."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from bisect import bisect_left, insort
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, takewhile
 
-from kanaforge.decoder.query import OwnWord
-from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
-from kanaforge.text.word_classes import NOUN_POS
 from kanaforge.user_words.dictionaries.entry import DictionaryEntry, Role
-from kanaforge.user_words.parts_of_speech import conjugate, endings_of, sudachi_pos
-from kanaforge_schemas.words import OTHER_CLASS, UNKNOWN_ID
+from kanaforge.user_words.locking import LOCK
+from kanaforge.user_words.parts_of_speech import conjugate, endings_of
 
-# The longer a reading, the less likely it is to occur by chance. In nats.
-BASE_COST = 17.0
-MORA_GAIN = 2.0
-LOWEST_COST = 3.0
-RANK_COST = 1.0
-MAX_OFFERED = 8
-"""A reading's later entries are only candidates of its segments."""
-
-_SMALL_KANA = frozenset("ぁぃぅぇぉゃゅょゎ")
-_CACHED_READINGS = 1 << 16
+_SCANNED_READINGS = 64
 
 
-class Offer(NamedTuple):
-    """What the user says about one reading."""
+@dataclass
+class WordList:
+    """A reading's entries are replaced whole, so other threads can go on reading them."""
 
-    words: Sequence[tuple[str, int, int, int, int]]
-    """The fields of an `OwnWord` after its span, the preferred first."""
-    pos: Sequence[str]
-    """Of each word, as the user gave it."""
-    suppressed: Sequence[str]
+    by_reading: dict[str, tuple[DictionaryEntry, ...]] = field(default_factory=dict)
+    """With every form of each verb and adjective, the preferred first."""
+    readings: list[str] = field(default_factory=list)
+    """Sorted."""
+    size: int = 0
 
-
-Match = tuple[int, int, Offer]
+    def starting_with(self, prefix: str) -> Iterator[DictionaryEntry]:
+        first = bisect_left(self.readings, prefix)
+        nearby = self.readings[first : first + _SCANNED_READINGS]
+        for reading in takewhile(lambda each: each.startswith(prefix), nearby):
+            yield from self.by_reading[reading]
 
 
 class UserWords:
-    """Changes are atomic for each reading, so other threads can go on converting."""
-
-    def __init__(self, class_pos: list[str], homophones: Callable[[str], list[OwnWord]]) -> None:
-        self.is_used = False
-        self._class_pos = class_pos
-        self._homophones = homophones
-        self._entries: dict[str, list[DictionaryEntry]] = {}
+    def __init__(self) -> None:
+        self.personal, self.general = WordList(), WordList()
+        self.version = 0
+        """Changes with each edit. 0 until the first."""
+        self._labels: dict[tuple[str, str], set[DictionaryEntry]] = {}
+        """The verbs and adjectives as they were given, by that form and by the dictionary form."""
         self._finder = ReadingFinder()
-        self._class_of = lru_cache(maxsize=256)(self._find_class)
-        self._forget_offers()
+        self._readings: set[str] = set()
 
-    def entries(self) -> list[DictionaryEntry]:
-        return [entry for entries in list(self._entries.values()) for entry in entries]
+    def __getstate__(self) -> dict[str, object]:
+        with LOCK:
+            return {"personal": self.personal, "general": self.general, "_labels": self._labels}
 
-    def add_all(self, entries: Iterable[DictionaryEntry]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
+        UserWords.__init__(self)
+        vars(self).update(state)
+        if readings := [*self.personal.readings, *self.general.readings]:
+            self._index(readings)
+
+    def add_all(self, entries: Sequence[DictionaryEntry], is_personal: bool) -> None:
         """Each comes after the entries that its reading already has."""
-        by_reading, learn = self._entries, self._finder.add
-        for entry in entries:
-            for form in conjugate(entry) if endings_of(entry[2]) else (entry,):
-                learn(form[0])
-                by_reading.setdefault(form[0], []).append(form)
-        self._forget_offers()
+        with LOCK:
+            words = self.personal if is_personal else self.general
+            added: dict[str, list[DictionaryEntry]] = {}
+            for entry in entries:
+                for form in self._forms(entry) if endings_of(entry[2]) else (entry,):
+                    added.setdefault(form[0], []).append(form)
+            known = words.by_reading
+            new = [reading for reading in added if reading not in known]
+            for reading, forms in added.items():
+                known[reading] = (*known.get(reading, ()), *forms)
+            words.readings = sorted(words.readings + new)
+            words.size += len(entries)
+            self._index(new)
 
     def put_first(self, entry: DictionaryEntry) -> None:
         """It replaces whatever was said of the same word."""
-        self.remove(entry)
-        for form in reversed(conjugate(entry)):
-            self._finder.add(form.reading)
-            self._entries.setdefault(form.reading, []).insert(0, form)
-        self._forget_offers()
+        with LOCK:
+            self.remove(entry)
+            known, forms = self.personal.by_reading, self._forms(entry)
+            for form in reversed(forms):
+                is_new = form.reading not in known
+                known[form.reading] = (form, *known.get(form.reading, ()))
+                if is_new:
+                    insort(self.personal.readings, form.reading)
+            self._index([form.reading for form in forms])
 
     def remove(self, entry: DictionaryEntry) -> None:
-        for form in conjugate(entry):
-            entries = self._entries.get(form.reading, [])
-            for old in [each for each in entries if each.surface == form.surface]:
-                entries.remove(old)
-        self._forget_offers()
+        """With all its forms, whichever part of speech it was added with."""
+        with LOCK:
+            word = entry[:2]
+            labelled = [entry, *self._labels.pop(word, ())]
+            forms = {form[:3] for each in labelled for form in conjugate(each)}
+            for known in (self.personal.by_reading, self.general.by_reading):
+                for reading in known.keys() & {word[0], *(form[0] for form in forms)}:
+                    known[reading] = tuple(
+                        old for old in known[reading] if old[:2] != word and old[:3] not in forms
+                    )
+            self.version += 1
 
-    def find(self, text: str, start: int, end: int) -> list[Match]:
-        return [
-            (first, last, self._offer(text[first:last]))
-            for first, last in self._finder.find(text, start, end, self._entries)
-        ]
+    def find(self, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        """The stretches that are some entry's reading."""
+        return self._finder.find(text, start, end, self._readings)
 
-    def surfaces(self, reading: str) -> list[str]:
-        suppressed = self.suppressed(reading)
-        entries = self._entries.get(reading, ())
-        return [entry.surface for entry in entries if entry.surface not in suppressed]
+    def entries(self, reading: str) -> tuple[DictionaryEntry, ...]:
+        return self.personal.by_reading.get(reading, ()) + self.general.by_reading.get(reading, ())
 
     def suppressed(self, reading: str) -> set[str]:
-        return {
-            entry.surface
-            for entry in self._entries.get(reading, ())
-            if entry.role is Role.SUPPRESSED
-        }
+        return {each.surface for each in self.entries(reading) if each.role is Role.SUPPRESSED}
 
-    def _forget_offers(self) -> None:
-        # A new cache, not a cleared one, in which another thread might still put an old answer.
-        self._offer = lru_cache(maxsize=_CACHED_READINGS)(self._make_offer)
-        self.is_used = bool(self._entries)
+    def starting_with(self, prefix: str, limit: int) -> list[tuple[str, str]]:
+        """Readings and surfaces to complete a prefix with, the user's own first."""
+        entries = chain(self.personal.starting_with(prefix), self.general.starting_with(prefix))
+        return list(islice(self._allowed(entries), limit))
 
-    def _make_offer(self, reading: str) -> Offer:
-        suppressed = self.suppressed(reading)
-        entries = [entry for entry in self._entries[reading] if entry.surface not in suppressed]
-        morae = sum(kana not in _SMALL_KANA for kana in reading)
-        cost = max(BASE_COST - MORA_GAIN * morae, LOWEST_COST)
-        seen = [word for word in self._homophones(reading) if word.word_id != UNKNOWN_ID]
-        ranks: dict[str, int] = {}
-        words, all_pos = [], []
-        for entry in entries[:MAX_OFFERED]:
-            pos = sudachi_pos(entry.pos)
-            rank = ranks.setdefault(entry.surface, len(ranks))
-            units = round((cost + RANK_COST * rank) * UNITS_PER_NAT)
-            # A word that the corpus has keeps its n-grams, and so its class.
-            same = [word for word in seen if word.surface == entry.surface]
-            if known := [w for w in same if self._class_pos[w.word_class] == pos] or same:
-                word = known[0]
-                words.append((word.surface, word.word_id, word.word_class, units, word.vector))
-            else:
-                words.append((entry.surface, UNKNOWN_ID, self._class_of(pos), units, 0))
-            all_pos.append(pos)
-        return Offer(words, all_pos, sorted(suppressed))
+    def personal_words(self) -> list[tuple[str, str]]:
+        """Each reading and surface, apart from shortcuts: those are not how a text is read."""
+        entries = chain.from_iterable(list(self.personal.by_reading.values()))
+        return list(self._allowed(each for each in entries if each.role is not Role.SHORTCUT))
 
-    def _find_class(self, pos: str) -> int:
-        """Its own class, or that of another verb in the same form, or a noun's."""
-        classes = self._class_pos
-        kind, form = pos.partition(",")[0], pos.rpartition(",")[2]
-        alike = [each for each in classes if each.startswith(kind) and each.endswith(form)]
-        wanted = next((each for each in (pos, *alike, NOUN_POS) if each in classes), None)
-        return OTHER_CLASS if wanted is None else classes.index(wanted)
+    def _allowed(self, entries: Iterator[DictionaryEntry]) -> Iterator[tuple[str, str]]:
+        return (each[:2] for each in entries if each.surface not in self.suppressed(each.reading))
+
+    def _forms(self, entry: DictionaryEntry) -> list[DictionaryEntry]:
+        forms = conjugate(entry)
+        for word in {entry[:2], forms[0][:2]} if len(forms) > 1 else ():
+            self._labels.setdefault(word, set()).add(entry)
+        return forms
+
+    def _index(self, readings: list[str]) -> None:
+        for reading in readings:
+            self._finder.add(reading)
+        self._readings.update(readings)
+        self.version += 1

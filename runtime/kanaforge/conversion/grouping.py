@@ -1,14 +1,12 @@
 """Groups a path's words into segments: a content word with the function words after it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from kanaforge.input.request import Request
+from kanaforge.input.request import Request, Span
 from kanaforge.paths import Token
 from kanaforge.text.kana import HIRAGANA, KATAKANA
 from kanaforge.text.word_classes import NUMERAL_POS
-
-INFLECTING = ("動詞", "形容詞")
 
 _FUNCTION_WORDS = ("助詞", "助動詞", "形状詞,助動詞語幹", "名詞,助動詞語幹")
 _HELPERS = ("動詞,非自立可能", "形容詞,非自立可能")
@@ -17,21 +15,37 @@ _FOREIGN = re.compile(f"[^{HIRAGANA}{KATAKANA}ｦ-ﾝ、。「」\\s]+")
 _CANNOT_BEGIN = "ーぁぃぅぇぉっゃゅょんゝゞ゛゜\u3099\u309a"
 
 
-def group_tokens(tokens: Iterable[Token], request: Request) -> list[list[Token]]:
+def group_tokens(
+    tokens: Iterable[Token],
+    request: Request,
+    learnt: Sequence[Span] = (),
+    listed: Sequence[Span] = (),
+) -> list[list[Token]]:
+    """Where words begin and end with it, a `learnt` stretch is exactly one segment, and a `listed`
+    one lies within one. The request's boundaries and spans come before both.
+    """
+    words = [token for token in tokens if token.surface]
+    is_joined: dict[int, bool] = {}
+    if learnt or listed:
+        edges = {request.end, *(word.start for word in words)}
+        for start, end in (*listed, *learnt):
+            if start in edges and end in edges:
+                is_joined |= dict.fromkeys(range(start + 1, end), True)
+        is_joined |= {start: False for start, _ in learnt}
+    is_joined |= dict.fromkeys(request.boundaries, False)
+
     groups: list[list[Token]] = []
-    boundaries = set(request.boundaries)
-    for token in tokens:
-        if not token.surface:
-            continue
+    for word in words:
+        joins = is_joined.get(word.start)
         # Only a later word of a fixed choice has no reading of its own.
         if groups and (
-            token.start == token.end
-            or request.span_around(token.start)
-            or (token.start not in boundaries and _joins(groups[-1][-1], token, request.reading))
+            word.start == word.end
+            or (request.spans and request.span_around(word.start))
+            or (_joins(groups[-1][-1], word, request.reading) if joins is None else joins)
         ):
-            groups[-1].append(token)
+            groups[-1].append(word)
         else:
-            groups.append([token])
+            groups.append([word])
     return groups
 
 

@@ -1,0 +1,1 @@
+"""What a converter learns from the text that its user commits."""

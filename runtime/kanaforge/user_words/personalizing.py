@@ -1,0 +1,117 @@
+"""Adds a user's dictionaries and history to a query, so that one search settles them all."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from kanaforge.decoder.query import Offer, Placed, Query
+from kanaforge.input.request import Span
+from kanaforge.paths import Token
+from kanaforge.user_words.dictionaries.entry import Role
+from kanaforge.user_words.learning.history import History
+from kanaforge.user_words.learning.phrases import CLAUSE, opens_clause
+from kanaforge.user_words.learning.preferences import Preferences
+from kanaforge.user_words.lexicon import Lexicon
+from kanaforge.user_words.prices import Place, Prices
+from kanaforge.user_words.store import UserWords
+
+
+class PersonalQuery(NamedTuple):
+    query: Query
+    learnt_segments: Sequence[Span] = ()
+    """As they were committed."""
+    listed_readings: Sequence[Span] = ()
+    """Readings with entries that may only be candidates, and so need a segment to be listed in."""
+    is_decided: bool = False
+    """Some words are so cheap that their rivals fall out of an ordinary search."""
+
+
+class Personalizer:
+    def __init__(
+        self,
+        words: UserWords,
+        history: History,
+        lexicon: Lexicon,
+        convert_alone: Callable[[str], Sequence[Token]],
+    ) -> None:
+        self.preferences = Preferences(history, lexicon)
+        self._words = words
+        self._history = history
+        self._prices = Prices(words, lexicon, convert_alone)
+
+    def personalize(self, query: Query, open_stretches: Sequence[Span]) -> PersonalQuery:
+        """`open_stretches` are the parts of the query's text that are still to be converted."""
+        offers: list[Offer] = []
+        banned: list[Placed] = []
+        learnt: list[Span] = []
+        listed: list[Span] = []
+        alone = _standing_alone(query, open_stretches)
+        is_decided = False
+        if self._words.version:
+            for start, end in open_stretches:
+                is_decided |= self._add_entries(query, start, end, alone, offers, banned, listed)
+        if self._history.is_used:
+            self.preferences.follow_others()
+            for start, end in open_stretches:
+                offers += self.preferences.offers(query.text, start, end)
+            is_decided |= self._add_repeats(query.text, alone, offers, learnt)
+        query = tuple.__new__(Query, (*query[:-2], banned, offers))
+        return PersonalQuery(query, learnt, listed, is_decided)
+
+    def banned(self, text: str, start: int, end: int) -> list[Placed]:
+        """The suppressed words that could stand in this stretch."""
+        return [
+            (first, last, surface)
+            for first, last in self._words.find(text, start, end)
+            for surface in self._prices.of(text[first:last], Place.INSIDE).suppressed
+        ]
+
+    def _add_entries(
+        self,
+        query: Query,
+        start: int,
+        end: int,
+        alone: Sequence[Span],
+        offers: list[Offer],
+        banned: list[Placed],
+        listed: list[Span],
+    ) -> bool:
+        text, is_decided = query.lookup, False
+        for span in self._words.find(text, start, end):
+            first, last = span
+            reading, place = text[first:last], Place.INSIDE
+            if span in alone:
+                place = Place.ALONE if opens_clause(text[:first]) else Place.ALONE_AFTER_TEXT
+                listed.append(span)
+                is_decided |= reading in self._words.personal.by_reading
+            elif own := self._words.personal.by_reading.get(reading):
+                if text.endswith(("て", "で"), 0, first):
+                    place = Place.AFTER_TE
+                if any(entry.role is Role.CANDIDATE for entry in own):
+                    listed.append(span)
+            words, suppressed = self._prices.of(reading, place)
+            offers.append((first, words))
+            if suppressed:
+                banned += [(first, last, surface) for surface in suppressed]
+        return is_decided
+
+    def _add_repeats(
+        self, text: str, alone: Sequence[Span], offers: list[Offer], learnt: list[Span]
+    ) -> bool:
+        done = 0
+        for start, end in alone:
+            if start >= done and (repeat := self.preferences.repeat(text[start:end], text[:start])):
+                offers.append((start, repeat.words))
+                learnt += pairwise([*(start + at for at in repeat.segment_starts), end])
+                done = end
+        return done > 0
+
+
+def _standing_alone(query: Query, open_stretches: Sequence[Span]) -> list[Span]:
+    """The whole reading, then each clause of it. None has a part that is already fixed."""
+    whole = query.context, len(query.text)
+    spans = [whole, *(clause.span() for clause in CLAUSE.finditer(query.text, query.context))]
+    if len(open_stretches) == 1 and open_stretches[0] == whole:
+        return spans[:1] if spans[-1] == whole else spans
+    is_open = {at for start, end in open_stretches for at in range(start, end)}
+    return [span for span in dict.fromkeys(spans) if is_open.issuperset(range(*span))]
