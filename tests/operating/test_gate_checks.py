@@ -47,8 +47,8 @@ def test_accuracy_may_fall_by_the_margin_and_no_more(exact, rejected):
         (50, 26, True, True),
         (1, 90, True, False),
         (0, 90, True, False),
-        (50, 59, False, False),
-        (50, 61, False, True),
+        (50, 39, False, False),
+        (50, 41, False, True),
     ],
 )
 def test_the_unknown_bigram_rate_counts_where_there_is_enough_to_measure(

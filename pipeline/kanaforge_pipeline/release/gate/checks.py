@@ -112,8 +112,8 @@ def unknown_bigrams(
             rise = paired_difference(before, after)
             old, now = rise.baseline, rise.baseline + rise.change
             # The current model knows the documents of counted sentences. A model of other sound
-            # text cannot match it there, so it may lose up to half of the known bigrams.
-            allowance = 0 if held_out else (1 - old) / 2
+            # text cannot match it there, so it may lose a quarter of the known bigrams.
+            allowance = 0 if held_out else (1 - old) / 4
             objection = None
             if rise.low > max(margins.max_unknown_bigram_rise, allowance):
                 objection = (

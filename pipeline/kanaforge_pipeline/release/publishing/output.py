@@ -170,10 +170,15 @@ class Output:
 
     def _inferred_replaced(self, current: str, rolled_back: bool) -> list[str]:
         """For a `current.json` of format 1, which does not say what the version replaced."""
-        replaces = {each.version: each.replaces for each in self.publications(VERSIONS)}
-        newest = max(replaces, default=current)
-        # Short of a rollback, only `accept` puts a version over a newer one.
-        version = newest if newest > current and not rolled_back else replaces.get(current)
+        kept = self.publications(VERSIONS)
+        replaces = {each.version: each.replaces for each in kept}
+        # A version that is just being published has replaced nothing yet.
+        newest = max(replaces.keys() - set(self.ids(BUILDING)), default=current)
+        # `accept` may have put a rejected version over a newer one than it was compared with.
+        accepted = not rolled_back and any(
+            each.objections for each in kept if each.version == current
+        )
+        version = newest if accepted and newest > current else replaces.get(current)
         replaced: list[str] = []
         while version and version not in (current, *replaced):
             replaced.append(version)
