@@ -16,8 +16,10 @@ beam:
   runner: DataflowRunner
   project: my-project
   region: asia-northeast1
+  service_account_email: kanaforge@my-project.iam.gserviceaccount.com
   temp_location: gs://my-bucket/kanaforge/tmp
-  sdk_container_image: asia-northeast1-docker.pkg.dev/my-project/images/kanaforge:0.2.0
+  staging_location: gs://my-bucket/kanaforge/staging
+  sdk_container_image: asia-northeast1-docker.pkg.dev/my-project/images/kanaforge:0.2.0-py3.14-beam2.79.0
   machine_type: n2-highmem-8
   disk_size_gb: 100
   # An element is a task of many seconds, which autoscaling takes for very little work.

@@ -99,12 +99,12 @@ def _build(arguments: argparse.Namespace) -> int:
     from kanaforge_pipeline.runners.progress import start_logging
 
     start_logging()
-    file = _build_file(arguments)
     unknown = arguments.beam_flags
     if unknown:  # first, as a misspelt flag explains a missing setting
         from kanaforge_pipeline.runners.beam_options import check_flags
 
         check_flags(unknown, arguments.parser)
+    file = _build_file(arguments)
     settings = flags.chosen_settings(arguments, file)
 
     from kanaforge_pipeline.runners.beam_options import beam_options
@@ -185,4 +185,21 @@ def _output(arguments: argparse.Namespace) -> Output:
 def _build_file(arguments: argparse.Namespace) -> BuildFile:
     from kanaforge_pipeline.configuring.build_file import BuildFile, read_build_file
 
-    return read_build_file(arguments.config) if arguments.config else BuildFile()
+    if not arguments.config:
+        return BuildFile()
+    if "://" in arguments.config:
+        _set_storage_options(arguments, BuildFile())
+    file = read_build_file(arguments.config)
+    paths = [file.settings.get("output"), file.settings.get("cache")]
+    if any("://" in path for path in [*paths, *(each.path for each in file.sources)] if path):
+        _set_storage_options(arguments, file)
+    return file
+
+
+def _set_storage_options(arguments: argparse.Namespace, file: BuildFile) -> None:
+    """Before the first request to a bucket, as Beam keeps the credentials that it makes then."""
+    from apache_beam.io.filesystems import FileSystems
+
+    from kanaforge_pipeline.runners.beam_options import beam_options
+
+    FileSystems.set_options(beam_options(arguments.beam_flags, file.beam, arguments.config))

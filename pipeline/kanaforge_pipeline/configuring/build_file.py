@@ -12,6 +12,9 @@ from kanaforge_pipeline.configuring.options import BUILD_OPTIONS, GATE_OPTIONS, 
 from kanaforge_pipeline.configuring.yaml_file import YamlFile, items
 from kanaforge_pipeline.settings import Source, SourceKind
 
+# Beam keeps the first credentials that it makes, which are those that read this file.
+_IDENTITY_OPTIONS = ("impersonate_service_account", "gcp_oauth_scope", "gcp_oauth_scopes")
+
 
 @dataclass
 class BuildFile:
@@ -50,10 +53,12 @@ class _Reader(YamlFile):
         gate = self._options(gate_nodes, GATE_OPTIONS)
         if "enabled" in gate_nodes:
             gate["enabled"] = self.value(gate_nodes["enabled"], "enabled", options.switch)
-        beam = {
-            name: [self.value(item, name, str) for item in items(node)]
-            for name, node in self.mapping(top.get("beam"), "beam").items()
-        }
+        beam = {}
+        for name, node in self.mapping(top.get("beam"), "beam").items():
+            if name in _IDENTITY_OPTIONS and self._folder.startswith("gs://"):
+                cause = f"{name} cannot take effect in a file that is itself read from a bucket"
+                raise self.error(node, f"{cause}: give it as the flag --{name}")
+            beam[name] = [self.value(item, name, str) for item in items(node)]
         sources = [each for entry in items(top.get("sources")) for each in self._sources(entry)]
         return BuildFile(sources, settings, gate, beam)
 

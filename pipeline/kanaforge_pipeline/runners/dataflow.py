@@ -13,6 +13,7 @@ from apache_beam.options.pipeline_options import (
 )
 from apache_beam.options.pipeline_options_validator import PipelineOptionsValidator
 
+from kanaforge_pipeline.runners.image import image_mismatches
 from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.storage import files
 from kanaforge_schemas.errors import InputError
@@ -62,7 +63,9 @@ def _obstacles(options: PipelineOptions, settings: BuildSettings) -> list[str]:
     ][:1]
     setup = options.view_as(SetupOptions)
     packaged = (setup.setup_file or setup.extra_packages) and setup.requirements_file
-    if not (options.view_as(WorkerOptions).sdk_container_image or packaged):
+    if image := options.view_as(WorkerOptions).sdk_container_image:
+        found += image_mismatches(image)
+    elif not packaged:
         found.append(
             "Dataflow's workers need kanaforge and Sudachi's dictionary: give "
             "--sdk_container_image with an image built from deploy/Dockerfile"
