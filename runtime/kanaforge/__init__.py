@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from kanaforge.converter import Converter
     from kanaforge.paths import Candidate, KBestPath, Segment, Token
+    from kanaforge.session.romaji import ROMAJI, read_romaji
+    from kanaforge.session.session import Session
     from kanaforge.tables.counts import NgramCounts, UnseenHistoryError
     from kanaforge.weights import RerankingWeights
     from kanaforge_schemas.errors import InputError, KanaforgeError, ModelError
@@ -19,13 +21,17 @@ _MODULES = {
     "KanaforgeError": "kanaforge_schemas.errors",
     "ModelError": "kanaforge_schemas.errors",
     "NgramCounts": "kanaforge.tables.counts",
+    "ROMAJI": "kanaforge.session.romaji",
     "RerankingWeights": "kanaforge.weights",
     "Segment": "kanaforge.paths",
+    "Session": "kanaforge.session.session",
     "Token": "kanaforge.paths",
     "UnseenHistoryError": "kanaforge.tables.counts",
+    "read_romaji": "kanaforge.session.romaji",
 }
 
 __all__ = [
+    "ROMAJI",
     "Candidate",
     "Converter",
     "InputError",
@@ -35,8 +41,10 @@ __all__ = [
     "NgramCounts",
     "RerankingWeights",
     "Segment",
+    "Session",
     "Token",
     "UnseenHistoryError",
+    "read_romaji",
 ]
 
 

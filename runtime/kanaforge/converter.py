@@ -5,15 +5,17 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from operator import index as as_integer
 from pathlib import Path
 
+from kanaforge.completion.completer import Completer
 from kanaforge.conversion import commits
 from kanaforge.conversion.answers import as_paths, best_segments
 from kanaforge.conversion.batches import map_chunks, usable_cores
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.long_text import LONG_TEXT, MAX_PIECE, best_combinations, split_request
+from kanaforge.conversion.symbol_paths import with_symbols
 from kanaforge.decoder.query import Search
 from kanaforge.extras.extras import Clock, Extras
 from kanaforge.index.file import open_index
@@ -21,8 +23,9 @@ from kanaforge.index.format import Index
 from kanaforge.input.request import Request, Span, make_request
 from kanaforge.input.scanning import is_plain
 from kanaforge.model.loading import load_index, read_weights, reload_index
-from kanaforge.paths import KBestPath, Segment
+from kanaforge.paths import Candidate, KBestPath, Segment
 from kanaforge.presets import DEFAULT_K, DEFAULT_SEARCH, FAST_SEARCH
+from kanaforge.reconversion.reader import Reader
 from kanaforge.user_words.dictionaries.entry import (
     MAX_WORD_CHARACTERS,
     DictionaryEntry,
@@ -38,6 +41,7 @@ from kanaforge_schemas.layout import find_version
 from kanaforge_schemas.manifest import Manifest
 
 MAX_K = 1000
+MAX_COMPLETIONS = 100
 MAX_PATH_CHARACTERS = 10_000_000
 """For k × the reading's length."""
 
@@ -148,9 +152,10 @@ class Converter:
             return as_paths(found, self._engine, piece, vector)
 
         first, *others = split_request(request, self._engine)
-        return (
-            best_combinations([first, *others], k, find_paths) if others else find_paths(first)[:k]
-        )
+        if others:
+            return best_combinations([first, *others], k, find_paths)
+        suppressed = self._engine.user_words.suppressed(reading)
+        return with_symbols(find_paths(first)[:k], k, first, suppressed, find_paths)
 
     def segments(
         self,
@@ -207,6 +212,30 @@ class Converter:
         share = min(max(characters // (16 * threads), _MIN_CHUNK_CHARACTERS), _MAX_CHUNK_CHARACTERS)
         size = math.ceil(len(batch) * share / characters)
         return [each for chunk in map_chunks(convert_chunk, batch, size, threads) for each in chunk]
+
+    def complete(self, reading: str, k: int = 5, context: str = "") -> list[Candidate]:
+        """Up to k words and phrases that go on from a half-typed reading, or from the context."""
+        request = make_request(reading, context)
+        if len(reading) > MAX_PIECE:
+            raise InputError(f"a reading to complete may have {MAX_PIECE:,} characters")
+        if not 1 <= (k := as_integer(k)) <= MAX_COMPLETIONS:
+            raise InputError(f"k must be from 1 to {MAX_COMPLETIONS} for completions, not {k:,}")
+        return self._completer.complete(request, k)
+
+    def reading_of(self, text: str) -> str:
+        """The hiragana to type for a written text. What is not Japanese stays as it is."""
+        return self._reader.read(make_request(text).reading)
+
+    @cached_property
+    def _completer(self) -> Completer:
+        return Completer(self._engine)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self._engine)
+
+    def __reduce__(self) -> tuple[type[Converter], tuple[Engine, RerankingWeights]]:
+        return type(self), (self._engine, self.weights)
 
     def learn(self, segments: Iterable[tuple[str, str]], context: str = "") -> Receipt:
         """Remember a commit: each segment's reading and surface, after the text `context`."""

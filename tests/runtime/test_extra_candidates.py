@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from kanaforge import RerankingWeights
 from kanaforge.extras.extras import Extras
 
 NEW_YEARS_EVE = datetime(2031, 12, 31, 15, 4)  # a Wednesday
@@ -86,3 +87,38 @@ def test_a_pattern_keeps_the_form_and_not_the_day():
     assert Extras(lambda: datetime(2032, 3, 9)).from_pattern(chosen) == "3月10日(水)の"
     assert Extras().to_pattern("きょうと", "京都") == "京都"
     assert Extras().to_pattern("いまだ", "今田1") == "今田1"
+
+
+@pytest.mark.parametrize(
+    ("reading", "extra"),
+    [
+        ("ひだりうえやじるし", "↖"),
+        ("かぎかっこ", "「」"),
+        ("あかいはーと", "❤️"),
+        ("ねこが", "🐈が"),
+    ],
+)
+def test_a_name_is_one_segment_whose_extras_are_not_first(converter, reading, extra):
+    (segment,) = converter.segments(reading)
+    assert extra in segment[1:]
+
+
+def test_an_era_and_its_year_are_one_segment(own_converter):
+    own_converter.add_word("しょうわ", "昭和")
+    assert "1991年に" in own_converter.segments("しょうわ66ねんに")[0]
+
+
+@pytest.mark.parametrize("weights", [None, RerankingWeights()])
+def test_a_symbol_is_among_the_k_best_for_its_name(own_converter, weights):
+    paths = own_converter.k_best("ひだりやじるし", weights=weights)
+    assert len(paths) <= 10 and paths[-1].surface == "←" == paths[-1].segments[0].surface
+    assert paths == sorted(paths, key=lambda path: path.rerank_cost)
+    assert paths[-1].unigram_cost == pytest.approx(sum(t.unigram_cost for t in paths[-1].tokens))
+    assert weights is None or paths[-1].viterbi_cost == paths[-1].rerank_cost
+    own_converter.suppress_word("ひだりやじるし", "←")
+    assert own_converter.k_best("ひだりやじるし")[-1].surface == "⇐"
+
+
+def test_a_learnt_symbol_is_first(own_converter):
+    own_converter.learn([("ほし", "★")])
+    assert own_converter.convert("ほし") == "★"

@@ -8,6 +8,7 @@ from kanaforge.cli.process import ArgumentParser, run_program
 # Each is a module in `kanaforge.cli.commands`.
 COMMANDS = (
     "convert",
+    "type",
     "check",
     "evaluate",
     "tune",

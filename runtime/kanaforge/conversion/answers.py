@@ -7,6 +7,7 @@ from kanaforge.conversion.candidates import CandidateFinder
 from kanaforge.conversion.decoders import Vector
 from kanaforge.conversion.engine import Engine, Found
 from kanaforge.conversion.grouping import group_tokens
+from kanaforge.extras.extras import named_stretches
 from kanaforge.input.request import CONTEXT_CHARACTERS, Request, Span
 from kanaforge.paths import Candidates, KBestPath, Segment, Token
 
@@ -34,6 +35,7 @@ def _segments(tokens: Sequence[Token], found: Found, finder: CandidateFinder) ->
 
     request, asked = finder.request, found.asked
     learnt, listed = in_reading(asked.learnt_segments), in_reading(asked.listed_readings)
+    listed += named_stretches(tokens, request.reading)
     groups = group_tokens(tokens, request, learnt, listed)
     segments, before = [], request.context
     for words, following in zip(groups, [*groups[1:], []], strict=False):

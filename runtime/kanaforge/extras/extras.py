@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from kanaforge.extras import forms
-from kanaforge.extras.dates import DATE_WORDS, other_years, write_date
+from kanaforge.extras.dates import DATE_WORDS, ERAS, other_years, write_date
 from kanaforge.extras.symbols import emoji_about, emoji_named, symbols_named
+from kanaforge.paths import Token
 from kanaforge.text.kana import to_katakana
+from kanaforge.text.word_classes import NUMERAL_POS
 
 Clock = Callable[[], datetime]
 
 PATTERN_MARK = "\ufdd0"
 """A code point that Unicode keeps out of texts."""
 
+_MOST_NAME_WORDS = 6
 _PATTERN = re.compile(f"{PATTERN_MARK}(.+?):(.+?){PATTERN_MARK}")
 _CHANGING = re.compile(r"[0-9]+|元(?=年)|.(?=曜|\))|(?<=午).")
 
@@ -39,15 +43,6 @@ class Extras:
         ]
         found.append((forms.half_width_katakana(reading), "form"))
         return list(dict.fromkeys(found))
-
-    def is_name(self, reading: str, surface: str) -> bool:
-        """Whether words have extra candidates together, so that they should be one segment."""
-        return bool(
-            reading in DATE_WORDS
-            or symbols_named(reading)
-            or emoji_named(reading)
-            or emoji_named(surface)
-        )
 
     def to_pattern(self, reading: str, surface: str) -> str:
         """What to learn for a choice: of a date its form, and of all else the surface itself."""
@@ -84,3 +79,18 @@ class Extras:
         yield from ((emoji, "emoji") for name in names[:2] for emoji in emoji_about(name))
         for name in (*surfaces, to_katakana(reading)):
             yield from ((form, "form") for form in forms.enclosed(name))
+
+
+def named_stretches(tokens: Sequence[Token], reading: str) -> list[tuple[int, int]]:
+    """Words that have extra candidates together, and so belong in one segment."""
+    stretches = [
+        (era.start, year.end)
+        for era, year in pairwise(tokens)
+        if era.surface in ERAS and (year.pos == NUMERAL_POS or year.surface == "元年")
+    ]
+    if 2 < len(tokens) <= _MOST_NAME_WORDS + 1:  # the last token closes the path
+        start, end = tokens[0].start, tokens[-1].end
+        name, written = reading[start:end], "".join([token.surface for token in tokens])
+        if name in DATE_WORDS or symbols_named(name) or emoji_named(name) or emoji_named(written):
+            stretches.append((start, end))
+    return stretches
