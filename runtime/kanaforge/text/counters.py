@@ -23,8 +23,8 @@ class Counter(NamedTuple):
     """How it may sound after 3, 1,000 and 10,000."""
     digits: tuple[str, ...] = ()
     """The short names of 4, 7 and 9 that it takes: よじ, しちじ, くじ."""
-    limit: int = 10**16
-    """No larger number stands before it."""
+    numbers: range | None = None
+    """Those that usually stand before it, if not all do."""
 
     @property
     def sounds(self) -> list[str]:
@@ -52,19 +52,20 @@ class Counter(NamedTuple):
 
 _PLAIN = (
     "個こ 回かい 件けん 枚まい 台だい 冊さつ 歳さい 度ど 倍ばい 名めい 番ばん 号ごう 点てん 位い "
-    "秒びょう 社しゃ 頭とう 曲きょく 通つう 席せき 部ぶ 割わり 代だい 勝しょう 問もん 行ぎょう "
+    "秒びょう 社しゃ 頭とう 曲きょく 通つう 席せき 部ぶ 割わり 勝しょう 問もん 行ぎょう "
     "週間しゅうかん 日間にちかん ヶ月かげつ 世紀せいき 種類しゅるい 店舗てんぽ 丁目ちょうめ "
     "番地ばんち 箇所かしょ 世帯せたい 文字もじ 周年しゅうねん ページぺーじ ドルどる ユーロゆーろ "
     "キロきろ メートルめーとる センチせんち ミリみり グラムぐらむ リットルりっとる トンとん "
-    "パーセントぱーせんと ポイントぽいんと"
+    "パーセントぱーせんと ポイントぽいんと チームちーむ 段階だんかい 項目こうもく 試合しあい 作品さくひん "
+    "部屋へや 科目かもく 世代せだい 方向ほうこう 連勝れんしょう 連休れんきゅう"
 )
 COUNTERS = (
     Counter("円", "えん", digits=("よ",)),
     Counter("人", "にん", digits=("よ", "く")),
     Counter("年", "ねん", digits=("よ", "く")),
-    Counter("月", "がつ", digits=("し", "く"), limit=12),
+    Counter("月", "がつ", digits=("し", "く"), numbers=range(1, 13)),
     Counter("日", "にち", digits=("く",)),
-    Counter("時", "じ", digits=("よ", "く"), limit=24),
+    Counter("時", "じ", digits=("よ", "く"), numbers=range(25)),
     Counter("時間", "じかん", digits=("よ", "く")),
     Counter("分", "ふん", "ぷん"),
     Counter("本", "ほん", "ぼん"),
@@ -77,7 +78,8 @@ COUNTERS = (
     Counter("歩", "ほ", "ぽ"),
     Counter("敗", "はい", "ぱい"),
     Counter("品", "ひん", "ぴん"),
-    Counter("階", "かい", "がい", limit=200),
+    Counter("階", "かい", "がい", numbers=range(100)),
+    Counter("代", "だい", numbers=range(10, 100, 10)),
     Counter("軒", "けん", "げん"),
     Counter("足", "そく", "ぞく"),
     *(Counter(*pair) for pair in re.findall(f"([{KANJI}{KATAKANA}ー]+)([{READING}]+)", _PLAIN)),

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 _DIGITS = {
     **{"いち": 1, "いっ": 1, "に": 2, "さん": 3, "よん": 4, "よ": 4, "ご": 5, "ろく": 6, "ろっ": 6},
@@ -20,10 +22,17 @@ CUT_OFF = {
 }
 """How the end of a number may be cut off before the next word."""
 
-UNIT_READINGS = frozenset(_UNITS | _MYRIADS)
-"""Every number of 10 or more has one of these in it."""
+DIGIT_READINGS = tuple(_DIGITS)
+UNIT_READINGS = tuple(_UNITS)
+_ZERO = ("れい", "ぜろ")
+_POINT = "てん"
+_FRACTION_DIGITS = {
+    **{name: digit for name, digit in _DIGITS.items() if name not in ("よ", "し", "く")},
+    **{"れい": 0, "ぜろ": 0, "にー": 2, "ごー": 5},
+}
 
-_PART = re.compile("|".join(sorted(_DIGITS | _UNITS | _MYRIADS, key=len, reverse=True)))
+_PARTS = {**_FRACTION_DIGITS, **_DIGITS, **_UNITS, **_MYRIADS, _POINT: 0}
+_PART = re.compile("|".join(sorted(_PARTS, key=len, reverse=True)))
 _GROUP = (
     "(?:(?:いっ|に|よん|ご|ろく|なな|はっ|きゅう)?せん|さんぜん)?"
     "(?:(?:(?:に|よん|ご|なな|きゅう)?ひゃ|さんびゃ|(?:ろっ|はっ)ぴゃ)[くっ])?"
@@ -37,32 +46,65 @@ _NUMBER = re.compile(
 )
 _MISPLACED_STOP = re.compile("っ(?!$|せん|ぴゃ|ちょう)")
 
-NUMERAL_RUN = re.compile(
-    f"(?:{'|'.join(_DIGITS)})?(?:じゅ[うっ]|じっ|[ひびぴ]ゃ[くっ]|[せぜま]ん|おく|ちょう)"
-    f"(?:{_PART.pattern}){{0,30}}"
-)
-"""Kana that may hold a number of 10 or more."""
+NUMERAL_RUN = re.compile(f"(?:{_PART.pattern}){{1,32}}")
+"""Kana that may hold numbers."""
 
 
-def find_numbers(run: str) -> Iterator[tuple[int, int, int]]:
-    """The start, end and value of every number of 10 or more in a match of `NUMERAL_RUN`."""
+class SpelledNumber(NamedTuple):
+    start: int
+    end: int
+    value: int
+    """Of a decimal, the part before the point."""
+    fraction: str = ""
+    """The digits after the point, and the 万 or 億 after them."""
+
+
+def openings() -> Iterator[str]:
+    """Every number but a lone digit or unit starts with one of these, and so does a range."""
+    for first, second in product(_PARTS, repeat=2):
+        is_range = first in _DIGITS and _DIGITS[first] + 1 == _DIGITS.get(second)
+        if is_range or _is_whole_number(first + second):
+            yield first + second
+    for first, digit in product((*_DIGITS, *_UNITS, *_ZERO), _FRACTION_DIGITS):
+        yield first + _POINT + digit
+
+
+def find_numbers(run: str) -> Iterator[SpelledNumber]:
+    """Every number in a match of `NUMERAL_RUN`, also those inside longer ones."""
     parts = list(_PART.finditer(run))
     for first, opening in enumerate(parts):
-        if opening[0] in _MYRIADS:
-            continue
+        start = opening.start()
+        if opening[0] in _ZERO:
+            yield from _decimals(start, 0, parts[first + 1 :])
         total = group = digit = 0
-        for part in parts[first:]:
-            spelled = run[opening.start() : part.end()]
+        for after, part in enumerate(parts[first:], first + 1):
+            if not _is_whole_number(run[start : part.end()]):
+                break
             if part[0] in _DIGITS:
                 digit = _DIGITS[part[0]]
             elif part[0] in _UNITS:
                 group, digit = group + (digit or 1) * _UNITS[part[0]], 0
             else:
                 total, group, digit = total + (group + digit) * _MYRIADS[part[0]], 0, 0
-            if not _NUMBER.fullmatch(spelled) or _MISPLACED_STOP.search(spelled):
-                break
-            if total + group >= 10:
-                yield opening.start(), part.end(), total + group + digit
+            yield SpelledNumber(start, part.end(), total + group + digit)
+            if not total and part[0] not in ("よ", "し", "く"):
+                yield from _decimals(start, group + digit, parts[after:])
+
+
+def _is_whole_number(spelled: str) -> bool:
+    return bool(_NUMBER.fullmatch(spelled)) and not _MISPLACED_STOP.search(spelled)
+
+
+def _decimals(start: int, value: int, parts: list[re.Match[str]]) -> Iterator[SpelledNumber]:
+    fraction = ""
+    for part in parts[1:] if parts and parts[0][0] == _POINT else ():
+        if fraction and part[0] in _MYRIADS:
+            myriad = in_kanji(_MYRIADS[part[0]])[-1]
+            yield SpelledNumber(start, part.end(), value, fraction + myriad)
+        if part[0] not in _FRACTION_DIGITS:
+            break
+        fraction += str(_FRACTION_DIGITS[part[0]])
+        yield SpelledNumber(start, part.end(), value, fraction)
 
 
 def in_kanji(value: int) -> str:

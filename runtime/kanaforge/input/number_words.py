@@ -1,0 +1,241 @@
+"""Numbers, which no lexicon can list, and the counters after them.
+
+The n-grams cannot tell that ぽん fits いっ and not に. So where a number and a counter do fit, both
+are offered at a lower cost. All costs here are in nats.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from kanaforge.decoder.query import OwnWord
+from kanaforge.index.format import UNITS_PER_NAT, Index
+from kanaforge.input.own_words import DIGITS, OwnWords
+from kanaforge.input.scanning import ReadingFinder
+from kanaforge.text import numbers
+from kanaforge.text.counters import COUNTERS, NATIVE_COUNTS, Counter
+from kanaforge.text.numbers import SpelledNumber, in_digits, in_kanji
+
+DIGIT_COST = 2.0
+"""-ln P(number | its class) grows with the digits that could have been others."""
+YEARS = range(1000, 2100)
+KANJI_COST = 1.5
+"""For a number in kanji that uses the n-grams of its digits, which come from newer text."""
+RANGE_COST = 4.0
+COUNTER_GAIN = (0.0, 0.5, 3.0, 3.5)
+"""By the length of the counter's reading, since a short one fits by chance."""
+SURE_GAIN = 6.0
+"""For what is hardly ever anything else: 36.5度, or a day after its month."""
+DOUBT_COST = 4.0
+"""For what is usually something else without a counter: 3せん is 3戦, さんてんに is 3点に."""
+COMMON_WORD_COST = 13.5
+SHORTEST_COUNT = 4
+"""A digit and a counter of fewer kana are too often a word (にじ, ごい): the lexicon decides."""
+
+_UNITS = {
+    **{"せん": "千", "ぜん": "千", "ひゃく": "百", "びゃく": "百", "ぴゃく": "百"},
+    **{"まん": "万", "おく": "億", "ちょう": "兆"},
+}
+_UNIT = re.compile("|".join(_UNITS))
+_DIGITS = re.compile(DIGITS)
+_GROUP = re.compile(f"({DIGITS})((?<![0-9.]{{2}})(?:[せぜ]ん|[ひびぴ]ゃく))?(まん|おく|ちょう)?")
+_WON_AND_LOST = re.compile("千[0-9]{1,2}$")  # 7せん4しょう is 7戦4勝
+_MAX_GROUPS = 4
+_BY_SOUND = {
+    sound: [counter for counter in COUNTERS if sound in counter.sounds]
+    for sound in {sound for counter in COUNTERS for sound in counter.sounds}
+}
+_LONGEST_SOUND = max(map(len, _BY_SOUND))
+_LONE_PARTS = frozenset((*numbers.DIGIT_READINGS, "せん"))
+_HALF = Counter("半", "はん")
+_HAVE_HALVES = ("時", "時間", "年", "ヶ月")
+_MONTH = "がつ"
+_DAY = next(counter for counter in COUNTERS if counter.surface == "日")
+_DAYS = {reading: day for (day, counter), reading in NATIVE_COUNTS.items() if counter == "日"}
+_DAY_OF_MONTH = re.compile(f"{_MONTH}({'|'.join(_DAYS)})")
+
+
+class _Count(NamedTuple):
+    """A counter in the text."""
+
+    counter: Counter
+    start: int
+    end: int
+
+
+class NumberWords:
+    def __init__(self, index: Index, homophones: Callable[[str], list[OwnWord]]) -> None:
+        self._class_word = OwnWords(index).class_word
+        self._class_pos: list[str] = index.settings["class_pos"]
+        self._finder, self._signs = _signs_of_numbers()
+        self._homophones = lru_cache(maxsize=2048)(homophones)
+        self._counter_entries = cache(self._find_counter_entries)
+        self._words_of_run = lru_cache(maxsize=4096)(self._find_words_of_run)
+
+    def spelled(self, text: str, start: int, end: int) -> list[OwnWord]:
+        """Each way to write each number that is spelled out in kana."""
+        words: list[OwnWord] = []
+        done = start
+        for at, _ in self._finder.find(text, start, end, self._signs):
+            if day := _DAY_OF_MONTH.match(text, at, end):
+                words += self._day_of_month(*day.span(1), _DAYS[day[1]])
+            elif at >= done and (run := numbers.NUMERAL_RUN.match(text, at, end)):
+                done = run.end()
+                is_opening = at == 0 or text[at - 1] in "、。「 "
+                following = text[done : min(done + _LONGEST_SOUND, end)]
+                for word in self._words_of_run(run[0], following, is_opening):
+                    words.append(tuple.__new__(OwnWord, (at + word[0], at + word[1], *word[2:])))
+        return words
+
+    def after_digits(self, text: str, lookup: str, start: int, end: int) -> list[OwnWord]:
+        """3まん5せん as one number, and the counters after typed digits."""
+        words: list[OwnWord] = []
+        for digits in _DIGITS.finditer(lookup, start, end):
+            for number_end in _ends_of_number(lookup, digits.start(), end):
+                stretch = slice(digits.start(), number_end)
+                normal = _UNIT.sub(lambda unit: _UNITS[unit[0]], lookup[stretch])
+                value = int(normal) if normal.isdecimal() else None
+                counts = list(_counts_at(lookup, number_end, end, value))
+                words += self._counter_words(counts, lookup, end)
+                if number_end > digits.end():
+                    surface = _UNIT.sub(lambda unit: _UNITS[unit[0]], text[stretch])
+                    is_doubtful = not counts and normal[-1] in "百千兆"
+                    cost = DOUBT_COST * is_doubtful - COUNTER_GAIN[2]
+                    cost += 2 * DOUBT_COST * bool(_WON_AND_LOST.search(normal))
+                    words.append(self._class_word(digits.start(), number_end, surface, normal, cost))
+        return words
+
+    def _find_words_of_run(self, run: str, following: str, is_opening: bool) -> list[OwnWord]:
+        text = run + following
+        found = list(numbers.find_numbers(run))
+        digits = {number.end: number for number in found if number.value < 9}
+        words: list[OwnWord] = []
+        for number in found:
+            spelled = text[number.start : number.end]
+            counts = [
+                count
+                for count in _counts_at(text, number.end, len(text), _whole_value(number))
+                if text[count.start : count.end] in count.counter.after(spelled)
+            ]
+            if number.fraction:
+                words.append(self._decimal(number, spelled, bool(counts)))
+            elif number.value >= 10:
+                words += self._whole(number.start, number.end, number.value, bool(counts), 0)
+            if counts and (lower := digits.get(number.start)) and not lower.fraction:
+                words += self._range(lower, number, is_opening and lower.start == 0)
+            if spelled in _LONE_PARTS:
+                counts = [each for each in counts if self._is_count(text, number, each, is_opening)]
+                if counts and number.value < 10:
+                    words += self._whole(*number[:3], True, -COUNTER_GAIN[2] * (spelled == "に"))
+            words += self._counter_words(counts, text, len(text))
+        return list(dict.fromkeys(words))
+
+    def _is_count(self, text: str, digit: SpelledNumber, count: _Count, is_opening: bool) -> bool:
+        """Whether a digit and a counter are more likely that than a particle or another word."""
+        phrase = text[digit.start : count.end]
+        if len(phrase) < SHORTEST_COUNT or (phrase[0] == "に" and (digit.start or not is_opening)):
+            return False
+        return all(word.cost > COMMON_WORD_COST * UNITS_PER_NAT for word in self._homophones(phrase))
+
+    def _whole(self, start: int, end: int, value: int, is_counted: bool, cost: float) -> list[OwnWord]:
+        digits, kanji = in_digits(value), in_kanji(value)
+        if value >= 10:
+            cost += DIGIT_COST * (len(str(value).replace("0", "")) - (value in YEARS)) + 1
+        words = [self._class_word(start, end, digits, digits, cost)]
+        if len(kanji) > 1:  # the others are words of the lexicon
+            words.append(self._class_word(start, end, kanji, kanji, cost))
+        if is_counted:
+            words.append(self._class_word(start, end, kanji, digits, cost + KANJI_COST))
+        return words
+
+    def _decimal(self, number: SpelledNumber, spelled: str, is_counted: bool) -> OwnWord:
+        surface = f"{number.value}.{number.fraction}"
+        cost = DIGIT_COST * (len(surface) - 1)
+        if is_counted:
+            cost -= SURE_GAIN
+        elif spelled.endswith(("てんに", "てんご")):
+            cost += DOUBT_COST
+        return self._class_word(number.start, number.end, surface, surface, cost)
+
+    def _range(self, lower: SpelledNumber, upper: SpelledNumber, is_opening: bool) -> list[OwnWord]:
+        """にさん is 二、三, and しごじゅう is 四、五十."""
+        digits = in_digits(upper.value)
+        if upper.fraction or digits.rstrip("0万") != str(lower.value + 1):
+            return []
+        cost = RANGE_COST - COUNTER_GAIN[2] * (is_opening or lower.value != 2)
+        return [
+            self._class_word(lower.start, upper.end, surface, digits, cost)
+            for surface in (f"{lower.value}、{digits}", f"{in_kanji(lower.value)}、{in_kanji(upper.value)}")
+        ]
+
+    def _day_of_month(self, start: int, end: int, day: int) -> list[OwnWord]:
+        """The last kana stands for 日, so that the n-grams see the date as the corpus has it."""
+        return [
+            *self._whole(start, end - 1, day, True, -SURE_GAIN),
+            *self._placed(_Count(_DAY, end - 1, end), COUNTER_GAIN[2]),
+        ]
+
+    def _counter_words(self, counts: Iterable[_Count], text: str, end: int) -> Iterator[OwnWord]:
+        for count in counts:
+            last = count.end
+            if count.counter.surface in _HAVE_HALVES and text.startswith(_HALF.reading, last, end):
+                last += len(_HALF.reading)
+                yield from self._placed(_Count(_HALF, count.end, last), COUNTER_GAIN[-1])
+            length = min(last - count.start, len(COUNTER_GAIN) - 1)
+            yield from self._placed(count, COUNTER_GAIN[length])
+
+    def _placed(self, count: _Count, gain: float) -> Iterator[OwnWord]:
+        for entry in self._counter_entries(count.counter):
+            cost = entry.cost - round(gain * UNITS_PER_NAT)
+            yield entry._replace(start=count.start, end=count.end, cost=cost)
+
+    def _find_counter_entries(self, counter: Counter) -> list[OwnWord]:
+        """The lexicon's words for a counter, each at the cost of its likeliest sound."""
+        found = [
+            word
+            for sound in counter.sounds
+            for word in self._homophones(sound)
+            if word.surface == counter.surface and "固有名詞" not in self._class_pos[word.word_class]
+        ]
+        found.sort(key=lambda word: -word.cost)
+        return list({(word.word_id, word.word_class): word for word in found}.values())
+
+
+@cache
+def _signs_of_numbers() -> tuple[ReadingFinder, frozenset[str]]:
+    """Kana that a number starts with. Most readings have none, and cost only this search."""
+    counts = [
+        number + sound
+        for number in (*numbers.DIGIT_READINGS, *numbers.UNIT_READINGS)
+        for counter in COUNTERS
+        for sound in counter.after(number)
+        if len(number + sound) >= SHORTEST_COUNT or number not in _LONE_PARTS
+    ]
+    signs = frozenset([*numbers.openings(), *counts, *(_MONTH + day for day in _DAYS)])
+    finder = ReadingFinder()
+    for sign in signs:
+        finder.add(sign)
+    return finder, signs
+
+
+def _whole_value(number: SpelledNumber) -> int | None:
+    return None if number.fraction else number.value
+
+
+def _counts_at(text: str, start: int, end: int, value: int | None) -> Iterator[_Count]:
+    for last in range(start + 1, min(start + _LONGEST_SOUND, end) + 1):
+        for counter in _BY_SOUND.get(text[start:last], ()):
+            if counter.numbers is None or (value is not None and value in counter.numbers):
+                yield _Count(counter, start, last)
+
+
+def _ends_of_number(text: str, start: int, end: int) -> Iterator[int]:
+    """Where a number that starts with digits may end: after them, or after any unit."""
+    for _ in range(_MAX_GROUPS):
+        if not (group := _GROUP.match(text, start, end)):
+            return
+        yield from (group.end(part) for part in (1, 2, 3) if group[part])
+        if not (group[2] or group[3]):
+            return
+        start = group.end()
