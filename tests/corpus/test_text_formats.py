@@ -303,3 +303,21 @@ def test_prose_is_not_taken_for_a_table_or_json(tmp_path, lines):
 def test_a_byte_order_mark_states_the_encoding(tmp_path, encoding):
     path = save(tmp_path / "a.txt", "\r\n".join(["\ufeff" + SENTENCES[0], "文だ"]).encode(encoding))
     assert sentences(path) == sentences(path, encoding="cp932") == [SENTENCES[0], "文だ"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "番号,顧客,本文\n1,北浜物産,明日届きます\n",
+        "一月五日の記録\n" + "10:00\t北浜\t明日届きます\n" * 4,
+    ],
+)
+def test_a_table_named_like_plain_text_is_not_counted_whole(tmp_path, content):
+    refused(save(tmp_path / "a.txt", content), 'no column "text".*--format plain')
+    assert sentences(tmp_path / "a.txt", text_field="3")[-1] == "明日届きます"
+    assert "北浜" in sentences(tmp_path / "a.txt", format="plain")[-1]
+
+
+def test_a_page_that_hides_its_body_until_it_has_loaded_is_read():
+    page = '<body style="display:none"><p>本文だ。<nav hidden><script hidden>a</script></nav>'
+    assert running_text(page, "html") == "本文だ。"

@@ -20,7 +20,8 @@ from kanaforge_pipeline.corpus.formats.records import (
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\0"
 _OPENING_LINES = 50
-_COLUMN_NAME = re.compile(r"[\w#\"][\w \"()（）/・.#-]{0,30}")
+_MIN_REGULAR_SHARE = 0.75
+_COLUMN_NAME = re.compile(r"(?:[\w#][\w ()（）/・.#-]{0,30})?(?<![ぁ-ゖ]{3})")
 
 csv.field_size_limit(MAX_RECORD_CHARACTERS)
 
@@ -57,28 +58,24 @@ def read_table(
 def looks_like_table(head: str, wanted: str | None) -> bool:
     """For a file whose name does not say so, such as the .txt that Excel saves."""
     lines = head.split("\n")[:_OPENING_LINES]
-    for separator in _SEPARATORS:
-        rows = _opening_rows(lines, separator)
-        if wanted and any(len(row) > 1 and _names(wanted, row) for row in rows):
-            return True
-        # The last row may be cut, where the head ends.
-        whole = rows[:-1] if len(rows) > 3 else rows
-        if len(set(map(len, whole))) != 1 or len(rows[0]) < 2:
-            continue
-        is_header = all(_COLUMN_NAME.fullmatch(cell) for cell in rows[0])
-        if separator == "\t" and len(rows) > 2 and all(row[0] for row in rows):
-            return True
-        if (wanted or "").isdecimal() or (is_header and _has_sentences(rows[1:])):
-            return True
-    return False
+    return any(_is_table(_opening_rows(lines, each), each, wanted) for each in _SEPARATORS)
 
 
-def _has_sentences(rows: list[list[str]]) -> bool:
-    return any(not cell.isascii() and cell.endswith(("。", "?", "？")) for cell in chain(*rows))
-
-
-def _names(wanted: str, row: list[str]) -> bool:
-    return not wanted.isdecimal() and find_column(wanted, row) is not None
+def _is_table(rows: list[list[str]], separator: str, wanted: str | None) -> bool:
+    is_by_number = (wanted or "").isdecimal()
+    name = None if is_by_number else wanted
+    if name and any(len(row) > 1 and find_column(name, row) is not None for row in rows):
+        return True
+    width = _usual_width(rows)
+    regular = [row for row in rows if len(row) == width]
+    if width < 2 or len(regular) < _MIN_REGULAR_SHARE * len(rows):
+        return False
+    header, *body = regular
+    if is_by_number or (separator == "\t" and len(body) > 1 and all(row[0] for row in regular)):
+        return True
+    # Japanese prose has few ASCII commas, and its first line is not a row of short names.
+    has_names = all(_COLUMN_NAME.fullmatch(cell) for cell in header)
+    return has_names and not all(cell.isascii() for cell in chain(*body))
 
 
 def _find_layout(opening: list[str], wanted: str, suggested: str) -> _Layout | None:

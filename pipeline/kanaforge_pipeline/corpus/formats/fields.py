@@ -133,7 +133,7 @@ def find_column(wanted: str, names: Sequence[str]) -> int | None:
 def no_such_column(wanted: str, names: Sequence[str]) -> Unreadable:
     return Unreadable(
         f'has no column "{wanted}"; its columns are {_listed(names)}. '
-        "Give --text-field the text's column, by name or by number"
+        "Give --text-field the text's column, by name or by number; or --format plain for prose"
     )
 
 

@@ -141,6 +141,8 @@ class _JsonStream:
             yield
             while self.peek() != closer:
                 self._take(",")
+                if self.peek() == closer:
+                    raise self._fault(f"a comma before '{closer}'")
                 yield
         self._take(closer)
 

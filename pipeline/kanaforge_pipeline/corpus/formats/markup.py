@@ -14,9 +14,10 @@ MAX_HTML_DEPTH = 2000
 """Parsing takes time in the square of the depth."""
 
 _NOT_PROSE = (
-    "head, script, style, template, noscript, nav, svg, iframe, object, video, audio, canvas, "
-    "select, textarea, button, rt, rp, del, [hidden], [style*='display:none'], "
-    "[style*='display: none'], sup.footnote-reference, sup.footnote-definition-label, sup.reference"
+    "title, script, style, template, noscript, nav, svg, iframe, object, video, audio, canvas, "
+    "select, textarea, button, rt, rp, del, sup.reference, sup.footnote-reference, "
+    "sup.footnote-definition-label, "
+    "body :is([hidden], [style*='display:none'], [style*='display: none'])"
 )
 _BLOCKS = (
     "p, div, br, hr, h1, h2, h3, h4, h5, h6, li, ul, ol, dl, dt, dd, blockquote, section, article, "
@@ -63,13 +64,14 @@ def running_text(text: str, markup: FieldMarkup) -> str:
 
 def _html_text(html: str) -> str:
     _check_depth(html)
-    page = LexborHTMLParser(html)
+    if not (body := LexborHTMLParser(html).body):
+        return ""
     # From the last to the first, so that an element goes before the one that holds it.
-    for element in reversed(page.css(_NOT_PROSE)):
+    for element in reversed(body.css(_NOT_PROSE)):
         element.remove()
-    for formula in reversed(page.css("math, .math, .katex")):
+    for formula in reversed(body.css("math, .math, .katex")):
         formula.replace_with(HOLE)
-    for block in reversed(page.css(_BLOCKS)):
+    for block in reversed(body.css(_BLOCKS)):
         # Cells hold names and figures, unless the table only lays out the page.
         is_data = block.tag in ("td", "th") and not _ENDS_SENTENCE.search(block.text())
         if is_data or block.tag == "pre":
@@ -77,7 +79,7 @@ def _html_text(html: str) -> str:
         else:
             block.insert_before(_BREAK)
             block.insert_after(_BREAK)
-    paragraphs = page.body.text().split(_BREAK) if page.body else []
+    paragraphs = body.text().split(_BREAK)
     return "\n".join(filter(None, map(_unwrapped, paragraphs)))
 
 

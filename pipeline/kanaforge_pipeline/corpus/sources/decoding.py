@@ -20,7 +20,9 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_HTML_CHARSET = re.compile(rb"""(?is)\s*<.*?<meta[^<>]*charset=["']?(?:x-)?([\w-]+)""")
+_HTML_CHARSET = re.compile(
+    rb"""(?is)\s*<(?:[!?]|html|head|(?=meta))(?:.*?<)?meta[^<>]*charset=["']?(?:x-)?([\w-]+)"""
+)
 
 
 def encoding_of(source: Source, head: bytes) -> str:
