@@ -59,7 +59,7 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     words = batches | ListWords(job)
     shuffled = (batches, words) | Shuffle(job)
     counts = shuffled | CountOrders(job)
-    parameters = (words, counts) | WeighSources(job)
+    parameters = counts | WeighSources(job)
     lexicon = (dictionary, corpus, words, counts, parameters) | WriteLexicon(job)
     costs = (counts, parameters) | EstimateCosts(job)
 
@@ -72,7 +72,7 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
 
     tables = (words, shuffled, counts, costs, lexicon, reranking) | "tables" >> Files()
     index = tables | PackIndex(job)
-    weights = index | FitWeights(job)
+    weights = (shuffled, index) | FitWeights(job)
     model = (tables, index) | "model" >> Files()
 
     verdict = (model, weights, accounting) | Judge(job)

@@ -54,7 +54,7 @@ class BuildSettings:
     dictionaries: tuple[str, ...] = ()
     """Extra dictionaries in SKK format."""
     source_weights: dict[str, float] = field(default_factory=dict)
-    """By source name. A source left out is fitted on `dev`, or takes its kind's default."""
+    """By source name. A source left out gets a weight from its kind and size."""
     min_count: tuple[int, ...] | None = None
     """For orders 2, 3 and 4, the count below which an n-gram gets no cost of its own."""
     max_index_mb: int = 1000

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from kanaforge_schemas.table import Column, Table
 from kanaforge_schemas.tables import cost_table
-from kanaforge_schemas.traits import TRAITS
+from kanaforge_schemas.traits import FORMAT_1_TRAITS, TRAITS
 
 _VECTORS = (
     Column("vector", pa.list_(pa.float32()), "The input vector, for its use as a neighbour."),
@@ -71,7 +71,10 @@ WORD_TRAITS = Table(
     "A word's variants are the words with the same standard spelling in Sudachi's dictionary.",
     (
         Column("id", pa.int32(), "Vocabulary id."),
-        *(Column(name, pa.float32(), description) for name, description in TRAITS.items()),
+        *(
+            Column(name, pa.float32(), description, since=1 if place < FORMAT_1_TRAITS else 2)
+            for place, (name, description) in enumerate(TRAITS.items())
+        ),
     ),
     sorted_by=("id",),
 )

@@ -15,7 +15,7 @@ def up_to_costs(pipeline, job):
     batches = (sentences | corpus.Tokenize(job), selections) | corpus.FormBatches(job)
     words = batches | ngrams.ListWords(job)
     counts = (batches, words) | ngrams.Shuffle(job) | ngrams.CountOrders(job)
-    parameters = (words, counts) | ngrams.WeighSources(job)
+    parameters = counts | ngrams.WeighSources(job)
     (counts, parameters) | ngrams.EstimateCosts(job)
     return (counts, parameters) | beam.Flatten()
 

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from kanaforge_pipeline.ngrams.counting import partitions
+from kanaforge_pipeline.ngrams.estimating import parameters
 from kanaforge_pipeline.ngrams.counting.tally import sort_order
 from kanaforge_pipeline.reranking.sequences import estimate_model
 from kanaforge_pipeline.tokens import batches
@@ -129,17 +130,12 @@ def test_a_frequent_word_is_split_over_partitions(estimate, monkeypatch):
     assert max(sizes) < 1.5 * sum(sizes) / len(sizes)
 
 
-def test_the_source_that_resembles_the_dev_text_gets_more_weight(estimate, tmp_path):
-    backwards = [[word[::-1] + "x" * (len(word) == 1) for word in s] for s in corpus(8, 500)]
-    dev = tmp_path / "dev.tsv"
-    dev.write_text("".join(f"よみ\t{' '.join(s)}\n" for s in corpus(9, 300)))
-    sources = {"like": corpus(7, 500), "unlike": backwards}
-    weights = dict(
-        zip(sorted(sources), estimate(sources, dev=(str(dev),)).parameters.weights, strict=True)
-    )
-    assert weights["like"] > 5 * weights["unlike"]
-    fixed = estimate(sources, dev=(str(dev),), source_weights={"unlike": 3.0})
-    assert fixed.parameters.weights[1] == 3.0
+def test_a_source_gets_a_say_by_the_square_root_of_its_size(estimate, monkeypatch):
+    monkeypatch.setattr(parameters, "SMALL_SOURCE_TOKENS", 0)
+    sources = {"large": corpus(7, 50) * 16, "small": corpus(7, 50)}
+    # Sixteen parts at 1/4 and one at 1 average 5/17, which is scaled to 1.
+    assert estimate(sources).parameters.weights == pytest.approx([17 / 20, 17 / 5], abs=0.06)
+    assert estimate(sources, source_weights={"small": 3.0}).parameters.weights[1] == 3.0
 
 
 @pytest.mark.parametrize("settings", [{"min_count": (1, 2, 3)}, {"max_index_mb": 0.01}])

@@ -1,83 +1,125 @@
-"""Reads the new index and the `--dev` files; stores fitted weights, accuracy and cost scales.
+"""Fits the reranking weights: first to cases from the held-out text, then to the `--dev` files.
 
 Workers decode the cases into k-best lists, which are small enough to travel as elements.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import batched
 from typing import Any
 
+import xxhash
+
 from kanaforge.accuracy.cases import Case, parse_cases, short_names
-from kanaforge.accuracy.tuning.fit import fit_weights
+from kanaforge.accuracy.tuning.fit import fit_weights, move_weights
 from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
 from kanaforge.accuracy.tuning.scale import scale_sample, scale_statistics
 from kanaforge.converter import Converter
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
+from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS
+from kanaforge_pipeline.release.corpus_cases import MAX_SENTENCE_CHARACTERS, cut_cases
 from kanaforge_pipeline.release.default_weights import DEFAULT_WEIGHTS
 from kanaforge_pipeline.storage import files
-from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.storage.parquet import WrittenFile, read_table
 from kanaforge_schemas import layout
 
+CORPUS_SENTENCES = 3000
+MIN_CORPUS_SENTENCES = 200
+"""Fewer would say less than the default weights know."""
 _TASK_CASES = 1000
 
 
 @dataclass(frozen=True)
 class CaseBatch:
     number: int
-    path: str
+    name: str
+    """The path of a test set, or one of the lengths of the corpus's cases."""
+    is_from_corpus: bool
     cases: Sequence[Case]
 
 
 @dataclass(frozen=True)
 class DecodedBatch:
     number: int
-    path: str
+    name: str
+    is_from_corpus: bool
     lists: KBestLists
 
 
 @dataclass(frozen=True)
 class FittedWeights:
     weights: dict[str, float]
+    corpus_weights: dict[str, float]
+    """Those before the `--dev` files had their say."""
     accuracy: dict[str, Any] = field(default_factory=dict)
     """By `--dev` file."""
     scale: dict[str, Any] = field(default_factory=dict)
     """Of each cost part on the `--dev` readings; see `accuracy.tuning.scale`."""
 
 
-def list_cases(job: Job, _index: WrittenFile) -> list[CaseBatch]:
+def list_cases(job: Job, shuffled: list[ShuffledBatch], _index: WrittenFile) -> list[CaseBatch]:
     settings = job.settings
+    sentences = list(_held_out_sentences(job, shuffled)) if settings.tokenizer == "sudachi" else []
+    cut = cut_cases(sentences) if len(sentences) >= MIN_CORPUS_SENTENCES else {}
+    groups = [(length, True, cases) for length, cases in cut.items()]
+    for path in dict.fromkeys([*settings.dev, *settings.must]):
+        groups.append((path, False, parse_cases(files.read_bytes(path), path)))
     batches: list[CaseBatch] = []
-    for path in dict.fromkeys([*settings.dev, *settings.must] if settings.dev else []):
-        for cases in batched(parse_cases(files.read_bytes(path), path), _TASK_CASES, strict=False):
-            batches.append(CaseBatch(len(batches), path, cases))
+    for name, is_from_corpus, cases in groups:
+        for some in batched(cases, _TASK_CASES, strict=False):
+            batches.append(CaseBatch(len(batches), name, is_from_corpus, some))
     return batches
 
 
 def decode_cases(job: Job, batch: CaseBatch) -> DecodedBatch:
     converter = Converter.from_index(files.kept_copy(files.join(job.folder, layout.INDEX)))
-    return DecodedBatch(batch.number, batch.path, decode_lists(converter, batch.cases))
+    lists = decode_lists(converter, batch.cases)
+    return DecodedBatch(batch.number, batch.name, batch.is_from_corpus, lists)
 
 
 def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -> FittedWeights:
-    if not decoded:
-        return FittedWeights(DEFAULT_WEIGHTS.to_dict())
-    settings = job.settings
-    batches = defaultdict(list)
-    for batch in sorted(decoded, key=lambda batch: batch.number):
-        batches[batch.path].append(batch.lists)
-    paths = list(dict.fromkeys(settings.dev))
-    dev = {
-        name: concatenate(batches[path])
-        for name, path in zip(short_names(paths), paths, strict=True)
-    }
-    must = [lists for path in settings.must for lists in batches[path]]
-    fit = fit_weights(dev, DEFAULT_WEIGHTS, concatenate(must) if must else None)
+    corpus = _by_name([batch for batch in decoded if batch.is_from_corpus])
+    by_path = _by_name([batch for batch in decoded if not batch.is_from_corpus])
+    start = move_weights(corpus, DEFAULT_WEIGHTS) if corpus else DEFAULT_WEIGHTS
+    must = concatenate([by_path[path] for path in job.settings.must]) if job.settings.must else None
+    if not (paths := list(dict.fromkeys(job.settings.dev))):
+        # Being tuned to its corpus must not cost a model a must case.
+        kept = move_weights(corpus, DEFAULT_WEIGHTS, must) if corpus and must else start
+        return FittedWeights(kept.to_dict(), start.to_dict())
+    dev = {name: by_path[path] for name, path in zip(short_names(paths), paths, strict=True)}
+    fit = fit_weights(dev, start, must, tries_clips=False)
     accuracy = {
         name: {"cases": file.cases, **asdict(file.cross_validated), "untuned": asdict(file.start)}
         for name, file in fit.files.items()
     }
     everything = concatenate(list(dev.values()))
     scale = {**scale_statistics(everything), "sample": scale_sample(everything)}
-    return FittedWeights(fit.weights.to_dict(), accuracy, scale)
+    return FittedWeights(fit.weights.to_dict(), start.to_dict(), accuracy, scale)
+
+
+def _held_out_sentences(job: Job, shuffled: Sequence[ShuffledBatch]) -> Iterator[str]:
+    """A share for each source by its kind, whatever its size, chosen by hash."""
+    paths = defaultdict(list)
+    for batch in sorted(shuffled, key=lambda batch: batch.number):
+        if batch.held_out:
+            paths[batch.source].append(files.join(job.folder, batch.held_out.path))
+    shares = {name: KIND_WEIGHTS[job.settings.source_kinds[name]] for name in sorted(paths)}
+    for name, share in shares.items():
+        texts = {
+            text
+            for path in paths[name]
+            for text in read_table(path, ["text"])["text"].to_pylist()
+            if len(text) <= MAX_SENTENCE_CHARACTERS
+        }
+        count = math.ceil(CORPUS_SENTENCES * share / sum(shares.values()))
+        yield from sorted(texts, key=lambda text: xxhash.xxh3_64_intdigest(text.encode()))[:count]
+
+
+def _by_name(batches: Sequence[DecodedBatch]) -> dict[str, KBestLists]:
+    parts = defaultdict(list)
+    for batch in sorted(batches, key=lambda batch: batch.number):
+        parts[batch.name].append(batch.lists)
+    return {name: concatenate(lists) for name, lists in parts.items()}

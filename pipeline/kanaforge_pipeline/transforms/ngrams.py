@@ -13,8 +13,8 @@ from kanaforge_pipeline.ngrams.counting.orders import (
     GatheredFamily,
 )
 from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
-from kanaforge_pipeline.ngrams.estimating import costs, source_weights
-from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
+from kanaforge_pipeline.ngrams.estimating import costs
+from kanaforge_pipeline.ngrams.estimating.parameters import Parameters, choose_parameters
 from kanaforge_pipeline.storage.parquet import WrittenFile
 from kanaforge_pipeline.tokens.batches import Batch
 from kanaforge_pipeline.tokens.vocabulary import listing
@@ -63,18 +63,12 @@ class CountOrders(Stage):
 
 
 class WeighSources(Stage):
-    """Fits the sources' weights on the `--dev` text, and chooses discounts and pruning."""
+    """Chooses the sources' weights, the discounts and the pruning."""
 
-    name = "weigh sources"
+    name = "costs"
 
-    def expand(
-        self, inputs: tuple[PCollection[ListedWords], PCollection[CountedNgrams]]
-    ) -> PCollection[Parameters]:
-        words, counts = inputs
-        dev = (words,) | self.join(source_weights.list_dev_ngrams)
-        families = (counts, dev) | self.join(source_weights.plan_search)
-        evidence = families | self.each(source_weights.gather_evidence)
-        return (counts, dev, evidence) | self.join(source_weights.choose_parameters)
+    def expand(self, counts: PCollection[CountedNgrams]) -> PCollection[Parameters]:
+        return (counts,) | self.join(choose_parameters)
 
 
 class EstimateCosts(Stage):

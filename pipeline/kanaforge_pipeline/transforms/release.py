@@ -6,6 +6,7 @@ from apache_beam import PCollection
 
 from kanaforge_pipeline.corpus.selection.selection import Accounting
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.release import index, weights
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.gate.measuring import judge
@@ -32,12 +33,15 @@ class PackIndex(Stage):
 
 
 class FitWeights(Stage):
-    """Decodes the `--dev` cases with the index, and fits the reranking weights."""
+    """Decodes held-out and `--dev` cases with the index, and fits the reranking weights."""
 
     name = "tune"
 
-    def expand(self, index_file: PCollection[WrittenFile]) -> PCollection[FittedWeights]:
-        decoded = (index_file,) | self.join(weights.list_cases) | self.each(weights.decode_cases)
+    def expand(
+        self, inputs: tuple[PCollection[ShuffledBatch], PCollection[WrittenFile]]
+    ) -> PCollection[FittedWeights]:
+        _, index_file = inputs
+        decoded = inputs | self.join(weights.list_cases) | self.each(weights.decode_cases)
         return (index_file, decoded) | self.join(weights.choose_weights)
 
 

@@ -15,6 +15,16 @@ cdef struct FeatureValues:
     double mixed_numerals  # changes between kanji and Arabic numerals
     double hiragana_run  # hiragana words that follow another in an unknown bigram
     double opening  # the first word's bigram term: a fragment may start with anything
+    double closing  # what the last words change in the cost of <eos>
+    double after_adverb  # the bigram and n-gram terms of a predicate that follows an adverb
+    double after_particle  # those of a content word that follows a particle
+    double unseen_costs  # the unigram costs of the words that the corpus does not have
+    double short_few_sources  # this and the next two fade as the text grows: see SHORT_TEXT
+    double short_unseen_words
+    double short_length
+    double lone_noun  # 1 if a common noun is all the text
+    double lone_name
+    double lone_affix
     double unseen_words  # words that the corpus does not have
     double names
     double particles

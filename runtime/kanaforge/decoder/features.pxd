@@ -6,7 +6,8 @@ from kanaforge.decoder.path cimport Path
 from kanaforge.decoder.records cimport History, Word
 
 cdef int TRAITS, CHARACTER_CODES, NAME, NUMERAL, ADVERB, PARTICLE, HELPER
-cdef double UNIT, TRAIT_UNIT
+cdef int FEW_SOURCES, NOUN, VERB, ADJECTIVE, PREFIX, SUFFIX
+cdef double SHORT_TEXT, UNIT, TRAIT_UNIT
 
 @cython.final
 cdef class Features:
@@ -16,6 +17,7 @@ cdef class Features:
     cdef const signed char[::1] word_traits
 
     cdef int measure(self, Path path, double* numbers) except -1 nogil
+    cdef void _measure_shortness(self, Path path, double few_sources, FeatureValues* values) noexcept nogil
     cdef double _character_cost(self, Path path) noexcept nogil
     cdef double _class_cost(self, Path path) noexcept nogil
     cdef int _mixed_numerals(self, Path path) noexcept nogil

@@ -30,6 +30,11 @@ TRAITS = len(TRAIT_NAMES)
 UNIT = format.UNITS_PER_NAT
 TRAIT_UNIT = format.ARC_COST_STEP / format.UNITS_PER_NAT
 CHARACTER_CODES = format.CHARACTER_CODES
+FEW_SOURCES = TRAIT_NAMES.index("few_sources")
+SHORT_TEXT = 3.0
+"""The `short_` features count in full up to this many characters, and half at twice as many."""
+NOUN, VERB, ADJECTIVE = Kind.NOUN, Kind.VERB, Kind.ADJECTIVE
+PREFIX, SUFFIX = Kind.PREFIX, Kind.SUFFIX
 NAME, NUMERAL = Kind.NAME, Kind.NUMERAL
 ADVERB, HELPER, PARTICLE = Kind.ADVERB, Kind.HELPER, Kind.PARTICLE
 
@@ -55,6 +60,11 @@ class Features:
             if is_hiragana and number and word.step.order == 1:
                 values.hiragana_run += _is_hiragana(path, word - 1)
             values.unseen_words += word.step.entry.word == NONE
+            values.unseen_costs += word.step.unigram / UNIT if word.step.entry.word == NONE else 0
+            if number:
+                before, gain = self._kind(word - 1), (word.step.bigram + word.step.ngram) / UNIT
+                values.after_adverb += gain * (before == ADVERB and kind in (VERB, ADJECTIVE))
+                values.after_particle += gain * (before == PARTICLE and kind < PARTICLE)
             values.names += kind == NAME
             values.particles += kind == PARTICLE
             values.kana_adverbs += is_hiragana and kind in (ADVERB, HELPER)
@@ -63,8 +73,22 @@ class Features:
         values.class_sequence = self._class_cost(path)
         values.mixed_numerals = self._mixed_numerals(path)
         values.opening = path.words[0].step.bigram / UNIT if path.first == 0 else 0
+        end = path.words + path.count
+        values.closing = (end.step.bigram + end.step.ngram) / UNIT
+        self._measure_shortness(path, numbers[FEW_SOURCES], values)
         self.pairs.measure(path, values)
         return 0
+
+    def _measure_shortness(self, path: Any, few_sources: float, values: Any) -> None:
+        """With little around it, a word must win by how widely it is used."""
+        shortness = SHORT_TEXT / max(path.words[path.count].start, SHORT_TEXT)
+        values.short_few_sources = shortness * few_sources
+        values.short_unseen_words = shortness * values.unseen_words
+        values.short_length = shortness * (path.count - path.first)
+        if path.count == 1 and path.first == 0:
+            kind = self._kind(path.words)
+            values.lone_noun, values.lone_name = kind == NOUN, kind == NAME
+            values.lone_affix = kind in (PREFIX, SUFFIX)
 
     def _character_cost(self, path: Any) -> float:
         history = cython.declare(History)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kanaforge.index.format import CHARACTER_CODES, Index, kind_of, to_units
 from kanaforge.index.katakana import spelling_costs
 from kanaforge.index.lexicon import pack_lexicon
-from kanaforge.index.migration import migrate_embeddings
+from kanaforge.index.migration import migrate_embeddings, migrate_traits
 from kanaforge.index.ngrams import pack_ngrams
 from kanaforge.index.reranking import pack_collocations, pack_traits, pack_vectors, with_vectors
 from kanaforge.text.word_classes import CLASS_WORDS, NOUN_POS
@@ -98,7 +98,7 @@ def derive_words(parts: ReadParts) -> tuple[Arrays, dict[str, Any]]:
         "word_classes": np.asarray(vocabulary["class_id"], np.uint16),
         "class_kinds": np.array([kind_of(pos) for pos in class_pos], np.uint8),
         "class_costs": to_units(read(CLASS_COSTS, "cost")["cost"]),
-        "word_traits": pack_traits(read(WORD_TRAITS)),
+        "word_traits": pack_traits(migrate_traits(read(WORD_TRAITS))),
     }
     noun = class_pos.index(NOUN_POS) if NOUN_POS in class_pos else OTHER_CLASS
     settings = {

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanaforge.index.slots import SLOTS
+from kanaforge_schemas.traits import FORMAT_1_TRAITS, TRAITS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,6 +28,8 @@ def migrate_index(version: int, arrays: dict[str, NDArray[Any]], settings: dict[
         zeros = np.zeros(len(arrays["class_kinds"]) * dimensions, np.int8)
         arrays["class_input_vectors"] = arrays["class_output_vectors"] = zeros
         arrays["slot_vectors"] = _format_1_slots(dimensions).astype(np.int8).ravel()
+        traits = arrays["word_traits"].reshape(-1, FORMAT_1_TRAITS)
+        arrays["word_traits"] = np.pad(traits, ((0, 0), (0, len(TRAITS) - FORMAT_1_TRAITS))).ravel()
         settings["skip_gram_unit"] = 1 / _FORMAT_1_VECTOR_UNIT**2
 
 
@@ -38,6 +41,13 @@ def migrate_embeddings(embeddings: pa.Table) -> tuple[pa.Table, pa.Table, pa.Tab
     dimensions = len(embeddings["vector"][0]) if len(embeddings) else 0
     slots = pa.array(_format_1_slots(dimensions).tolist(), embeddings["vector"].type)
     return words, words[:0].rename_columns({"lemma": "pos"}), pa.table({"vector": slots})
+
+
+def migrate_traits(traits: pa.Table) -> pa.Table:
+    """A trait that came later is 0 for every word."""
+    for name in TRAITS.keys() - traits.column_names:
+        traits = traits.append_column(name, [np.zeros(len(traits), np.float32)])
+    return traits
 
 
 def _format_1_slots(dimensions: int) -> NDArray[np.int64]:

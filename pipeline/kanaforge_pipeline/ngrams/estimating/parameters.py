@@ -14,6 +14,9 @@ from kanaforge_pipeline.settings import BuildSettings
 from kanaforge_pipeline.tokens.vocabulary.words import tokens_by_source
 
 KIND_WEIGHTS = {"text": 1.0, "wikipedia": 0.5, "aozora": 0.15}
+# A source's say grows with the square root of its size, or a large one would outvote the others.
+# Below this many tokens it grows in proportion again, since so little text is mostly chance.
+SMALL_SOURCE_TOKENS = 1e6
 # A few corrections must outweigh the corpus; very many must not replace it.
 MAX_ANNOTATED_WEIGHT = 2000.0
 MAX_ANNOTATED_SHARE = 0.05
@@ -49,7 +52,7 @@ class Parameters:
         }
 
 
-def default_parameters(job: Job, counted: CountedNgrams) -> Parameters:
+def choose_parameters(job: Job, counted: CountedNgrams) -> Parameters:
     settings = job.settings
     discounts = {
         order: np.array(
@@ -63,7 +66,7 @@ def default_parameters(job: Job, counted: CountedNgrams) -> Parameters:
         for order, histograms in sorted(counted.adjusted_histograms.items())
     }
     return Parameters(
-        _default_weights(job),
+        _source_weights(job),
         discounts,
         fit_min_counts(settings, counted.count_histograms),
         tuple(name in settings.annotated_sources for name in settings.source_names),
@@ -81,11 +84,22 @@ def fit_min_counts(settings: BuildSettings, histograms: dict[int, Counts]) -> di
     return counts
 
 
-def _default_weights(job: Job) -> Floats:
+def _source_weights(job: Job) -> Floats:
     settings = job.settings
     tokens = tokens_by_source(job)
     kinds = settings.source_kinds
-    weights = {name: KIND_WEIGHTS[kind] for name, kind in kinds.items() if kind != "annotated"}
+    boosts = {
+        name: (tokens[name] + SMALL_SOURCE_TOKENS) ** -0.5
+        for name, kind in kinds.items()
+        if kind != "annotated"
+    }
+    counted = sum(tokens[name] for name in boosts)
+    usual = sum(boost * tokens[name] for name, boost in boosts.items()) / max(counted, 1) or 1
+    # Rounded, so that a little more text in one source leaves the weights as they were.
+    weights = {
+        name: KIND_WEIGHTS[kinds[name]] * max(round(boost / usual, 1), 0.1)
+        for name, boost in boosts.items()
+    }
     corpus = sum(weight * tokens[name] for name, weight in weights.items())
     for name in settings.annotated_sources:
         fair = max(MAX_ANNOTATED_SHARE * corpus, MIN_ANNOTATED_TOKENS) / max(tokens[name], 1)

@@ -50,6 +50,7 @@ def draft_manifest(
             "partition_tokens": counted.partition_tokens,
             **parameters.describe(settings.source_names),
             "counts_of_counts": counts_of_counts,
+            "corpus_weights": fitted.corpus_weights,
         },
         weights=fitted.weights,
         dev=fitted.accuracy,

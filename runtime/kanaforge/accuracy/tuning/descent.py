@@ -44,7 +44,7 @@ class _Risk:
             deviations(lists, np.dstack(_linear_costs(problem, lists, clip)))
         )
         self._absent = self._by_path(np.where(lists.present, 0, np.inf))
-        self._errors = self._by_path(lists.errors)
+        self._errors = self._by_path(lists.losses)
         self._start_costs = self._by_path(deviations(lists, lists.costs(problem.start)[..., None]))[
             0
         ]

@@ -1,9 +1,10 @@
 """Fitting weights to all cases, and cross-validating that fit."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kanaforge.accuracy.tuning import descent
 from kanaforge.accuracy.tuning.lists import Floats, Integers, KBestLists, concatenate, pick
@@ -19,6 +20,8 @@ Search = Callable[[Problem, Sequence[Floats]], list[RerankingWeights]]
 class Rates:
     exact: float
     character_error_rate: float
+    word_error_rate: float
+    """Without Sudachi, the same as the character error rate."""
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,21 @@ def fit_weights(
     start: RerankingWeights,
     must: KBestLists | None = None,
     search: Search = descent.search,
+    *,
+    unseen_start: RerankingWeights | None = None,
+    tries_clips: bool = True,
 ) -> Fit:
-    """Weights near `start` with fewer errors. A must case that `start` gets right stays right."""
-    lists = concatenate(list(files.values()))
-    numbers = np.repeat(np.arange(len(files)), [len(each) for each in files.values()])
-    problem = Problem(lists, numbers, start, must)
+    """Weights near `start` with fewer errors. A must case that `start` gets right stays right.
+
+    If `start` may have been fitted on these cases, give an `unseen_start` to cross-validate from.
+    """
+    problem = _problem(files, start, must, tries_clips)
+    lists, numbers = problem.lists, problem.files
+    (weights,) = _search(problem, search, [np.ones(len(lists), bool)])
     # By reading, so that a case that occurs twice is never fitted on its twin.
     folds = lists.reading_hashes % FOLDS
-    trainings = [np.ones(len(lists), bool), *(folds != fold for fold in range(FOLDS))]
-    case_weights = [problem.case_weights(training) for training in trainings]
-    weights, *fold_weights = (
-        _unless_worse(problem, found, each)
-        for found, each in zip(search(problem, case_weights), case_weights, strict=True)
-    )
+    unseen = replace(problem, start=unseen_start or start, must=None)
+    fold_weights = _search(unseen, search, [folds != fold for fold in range(FOLDS)])
     choices = {
         "start": lists.choices(start),
         "fitted": lists.choices(weights),
@@ -75,14 +80,47 @@ def fit_weights(
     )
 
 
+def move_weights(
+    files: Mapping[str, KBestLists], start: RerankingWeights, must: KBestLists | None = None
+) -> RerankingWeights:
+    """The weights of `fit_weights`, without trying clips and without cross-validation."""
+    problem = _problem(files, start, must, tries_clips=False)
+    return _search(problem, descent.search, [np.ones(len(problem.lists), bool)])[0]
+
+
+def _problem(
+    files: Mapping[str, KBestLists],
+    start: RerankingWeights,
+    must: KBestLists | None,
+    tries_clips: bool,
+) -> Problem:
+    numbers = np.repeat(np.arange(len(files)), [len(each) for each in files.values()])
+    return Problem(concatenate(list(files.values())), numbers, start, must, tries_clips)
+
+
+def _search(
+    problem: Problem, search: Search, trainings: Sequence[NDArray[np.bool_]]
+) -> list[RerankingWeights]:
+    case_weights = [problem.case_weights(training) for training in trainings]
+    return [
+        _unless_worse(problem, found, each)
+        for found, each in zip(search(problem, case_weights), case_weights, strict=True)
+    ]
+
+
 def _unless_worse(
     problem: Problem, found: RerankingWeights, case_weights: Floats
 ) -> RerankingWeights:
-    saved = (case_weights * (problem.start_errors - problem.lists.errors_under(found))).sum()
+    saved = (case_weights * (problem.start_errors - problem.lists.losses_under(found))).sum()
     return found if saved > 0 else problem.start
 
 
 def _rates(lists: KBestLists, choices: Integers) -> Rates:
     errors = pick(lists.errors, choices)
     characters = pick(lists.lengths, choices).sum()
-    return Rates(float((errors == 0).mean()), float(errors.sum() / characters))
+    word_errors = pick(lists.word_errors, choices).sum()
+    return Rates(
+        float((errors == 0).mean()),
+        float(errors.sum() / characters),
+        float(word_errors / characters),
+    )

@@ -17,7 +17,7 @@ def search(problem: Problem, trainings: Sequence[Floats]) -> list[RerankingWeigh
     """The best grid point under each set of case weights, in one pass over the grid."""
     lists = problem.lists
     undecided = lists.undecided
-    errors = lists.errors[undecided].astype(np.float64)
+    errors = lists.losses[undecided]
     case_weights = np.array(trainings)[:, undecided]
     axes = [_moves(problem, part) for part in range(len(MAIN_KEYS))]
     best = [problem.start] * len(trainings)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanaforge.accuracy.cases import Case
-from kanaforge.accuracy.metrics import comparable, nearest_answer
+from kanaforge.accuracy.metrics import comparable, count_word_errors, nearest_answer
 from kanaforge.converter import Converter
 from kanaforge.decoder.features import FEATURE_NAMES
 from kanaforge.paths import KBestPath
@@ -26,6 +26,8 @@ KEYS = (*MAIN_KEYS, *FEATURE_KEYS)
 """The weight that multiplies each of `PARTS`."""
 UNKNOWN_BIGRAM = PARTS.index("unknown_bigram_cost")
 TOKEN_COUNT = PARTS.index("token_count")
+SPELLING_SHARE = 0.2
+"""Another spelling of the right word counts this much of an error."""
 
 _own_values = attrgetter("unigram_cost", "unknown_bigram_count", *_MAIN_PARTS)
 _feature_values = itemgetter(*FEATURE_NAMES)
@@ -51,6 +53,8 @@ class KBestLists:
     parts: Floats
     """The last axis is `PARTS`."""
     errors: Integers
+    word_errors: Integers
+    """Without Sudachi, the same as `errors`."""
     lengths: Integers
     """Of the answer that the path is nearest to."""
     fallback_counts: Integers
@@ -66,9 +70,14 @@ class KBestLists:
         return np.isfinite(self.unigram_costs)
 
     @property
+    def losses(self) -> Floats:
+        """What a fit lowers."""
+        return self.word_errors + SPELLING_SHARE * (self.errors - self.word_errors)
+
+    @property
     def undecided(self) -> NDArray[np.bool_]:
         """The cases in which the choice of path makes a difference to the errors."""
-        return np.asarray(((self.errors != self.errors[:, :1]) & self.present).any(axis=1))
+        return np.asarray(((self.losses != self.losses[:, :1]) & self.present).any(axis=1))
 
     def clipped_parts(self, clip: float | None) -> Floats:
         """`parts` as `rerank_cost` sees them."""
@@ -95,6 +104,9 @@ class KBestLists:
     def errors_under(self, weights: RerankingWeights) -> Integers:
         return pick(self.errors, self.choices(weights))
 
+    def losses_under(self, weights: RerankingWeights) -> Floats:
+        return pick(self.losses, self.choices(weights))
+
 
 def pick(values: NDArray[Any], choices: Integers) -> NDArray[Any]:
     """From each case's row, the value of its chosen path."""
@@ -117,18 +129,25 @@ def lists_from_paths(cases: Sequence[Case], found: Sequence[Sequence[KBestPath]]
     for case, paths in zip(cases, found, strict=True):
         answers = [comparable(answer) for answer in case.answers]
         for path in paths:
-            errors, answer = nearest_answer(comparable(path.surface), answers)
-            rows.append((errors, len(answer), *_own_values(path), *_feature_values(path.features)))
+            surface = comparable(path.surface)
+            errors, answer = nearest_answer(surface, answers)
+            word_errors = count_word_errors(surface, answers, errors)
+            scored = (errors, errors if word_errors is None else word_errors, len(answer))
+            rows.append((*scored, *_own_values(path), *_feature_values(path.features)))
             fallback_costs += _fallback_costs(path)
     present = np.arange(DEFAULT_K) < np.array([len(paths) for paths in found])[:, None]
-    table = np.zeros((*present.shape, 4 + len(PARTS)))
+    table = np.zeros((*present.shape, len(rows[0])))
     table[present] = rows
+    character_errors, forgiven_errors, lengths, unigram_costs, fallback_counts, *parts = np.unstack(
+        table, axis=2
+    )
     return KBestLists(
-        errors=table[..., 0].astype(np.int64),
-        lengths=table[..., 1].astype(np.int64),
-        unigram_costs=np.where(present, table[..., 2], np.inf),
-        fallback_counts=table[..., 3].astype(np.int64),
-        parts=table[..., 4:].copy(),
+        errors=character_errors.astype(np.int64),
+        word_errors=forgiven_errors.astype(np.int64),
+        lengths=lengths.astype(np.int64),
+        unigram_costs=np.where(present, unigram_costs, np.inf),
+        fallback_counts=fallback_counts.astype(np.int64),
+        parts=np.dstack(parts),
         fallback_costs=np.array(fallback_costs),
         reading_hashes=np.array([zlib.crc32(ascii(case.reading).encode()) for case in cases]),
     )

@@ -1,4 +1,4 @@
-"""What every search minimises: weighted character errors, plus a price for leaving the start."""
+"""What every search minimises: weighted errors, plus a price for leaving the start."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from kanaforge.accuracy.tuning.scale import spreads
 from kanaforge.weights import RerankingWeights
 
 STEP_PRICE = 3.0
-"""The character errors that a move of one step must save. The price grows with its square, so a
+"""The errors that a move of one step must save. The price grows with its square, so a
 handful of cases moves little, and thousands move as far as they need."""
 
 # Added to each file's errors, so that a few cases do not count as much as a whole test set.
@@ -27,14 +27,15 @@ class Problem:
     """For each case, the number of its file."""
     start: RerankingWeights
     must: KBestLists | None = None
+    tries_clips: bool = True
 
     @cached_property
     def start_values(self) -> Floats:
         return to_array(self.start)
 
     @cached_property
-    def start_errors(self) -> Integers:
-        return self.lists.errors_under(self.start)
+    def start_errors(self) -> Floats:
+        return self.lists.losses_under(self.start)
 
     @cached_property
     def steps(self) -> Floats:
@@ -45,6 +46,8 @@ class Problem:
     @cached_property
     def clips(self) -> list[float | None]:
         """The clips worth trying, the starting one first."""
+        if not self.tries_clips:
+            return [self.start.unknown_bigram_clip]
         costs = self.lists.fallback_costs
         levels = np.quantile(costs, _CLIP_QUANTILES).round(2).tolist() if len(costs) else []
         return list(dict.fromkeys([self.start.unknown_bigram_clip, None, *levels]))

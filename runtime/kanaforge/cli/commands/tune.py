@@ -48,6 +48,9 @@ def run(arguments: argparse.Namespace) -> None:
     from kanaforge.accuracy.tuning.fit import fit_weights
     from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
     from kanaforge.accuracy.tuning.scale import scale_statistics
+    from kanaforge.weights import RerankingWeights
+    from kanaforge_schemas.layout import find_version
+    from kanaforge_schemas.manifest import Manifest
 
     output = arguments.output or arguments.config or "config.yml"
     config.check_writable(output)
@@ -56,6 +59,9 @@ def run(arguments: argparse.Namespace) -> None:
     must_cases = [case for path in arguments.must for case in read_cases(path)]
     converter = options.load_converter(arguments)
     start = options.chosen_weights(arguments, converter)
+    # The model's weights and a config's may have been fitted on these very cases.
+    estimation = Manifest.read(find_version(arguments.model)).estimation
+    unseen = RerankingWeights.from_dict(estimation.get("corpus_weights", {}))
 
     with progress("Decoding", sum(map(len, test_sets.values())) + len(must_cases)) as advance:
 
@@ -68,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         must = decode(must_cases) if must_cases else None
     with progress("Searching"):
         search = grid.search if arguments.method == "grid" else descent.search
-        fit = fit_weights(files, start, must, search)
+        fit = fit_weights(files, start, must, search, unseen_start=unseen)
     config.save_weights(output, fit.weights)
 
     scale = scale_statistics(concatenate(list(files.values())))
