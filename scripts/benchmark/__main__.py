@@ -15,6 +15,7 @@ PARTS = {
     "input_method": "keys that completion saves, reconversion, and the time of a keystroke",
     "footprint": "a new process's time and memory, and the size on disk",
     "build": "a cold build and a rebuild, beside bare Sudachi and lmplz",
+    "formats": "reading and cleaning each format of text, beside bare Sudachi",
     "accuracy": "beside Mozc, with each part of the model switched off in turn",
     "wide": "every other command and call, on a tiny model and on the given one",
     "scale": "builds of generated text, as large as the model's corpus and many times larger",

@@ -88,14 +88,14 @@ def test_a_file_divided_among_tasks_gives_each_record_once(tmp_path, monkeypatch
     elif packing == "zip":
         content = zipped({f"{i}": in_format(form, [text]) for i, text in enumerate(texts)})
     for size in (97, 251):
-        monkeypatch.setattr(pieces, "SPAN_BYTES", size)
+        monkeypatch.setattr(pieces, "RANGE_BYTES", size)
         state = run_stages(tmp_path, source(save(tmp_path / "a", content)))
         assert selected(state) == texts
         assert state.manifest["accounting"]["text"]["pieces"]["read"] > 1
 
 
 def test_a_divided_dump_must_still_have_its_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "SPAN_BYTES", 500)
+    monkeypatch.setattr(pieces, "RANGE_BYTES", 500)
     content = in_format("dump", TEXTS[:40]).removesuffix(DUMP_FOOTER).encode()
     refused(save(tmp_path / "a", in_streams(content, bz2.compress, 300)), "cut short", "wikipedia")
 
@@ -190,7 +190,7 @@ def test_text_without_hiragana_is_not_taken_for_another_encoding(tmp_path, line)
 
 
 def test_sources_in_a_bucket(monkeypatch):
-    monkeypatch.setattr(pieces, "SPAN_BYTES", 1500)
+    monkeypatch.setattr(pieces, "RANGE_BYTES", 1500)
     with Bucket.emulated(monkeypatch):
         packed = in_streams(in_format("dump", TEXTS[:100]).encode(), bz2.compress, 2000)
         files.write_bytes("gs://bkt/in/a.bz2", packed)
@@ -233,7 +233,7 @@ def test_missing_and_empty_input(tmp_path):
 
 
 def test_bad_records_are_set_aside_with_their_place(tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "SPAN_BYTES", 500)
+    monkeypatch.setattr(pieces, "RANGE_BYTES", 500)
     lines = json_lines(TEXTS).splitlines()
     lines[1], lines[249] = '{"text": 3}', '{"text": "壊れた'
     first = save(tmp_path / "a.jsonl", "\r\n".join(lines))

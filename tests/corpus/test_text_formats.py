@@ -16,7 +16,7 @@ from kanaforge_pipeline.corpus.formats.detection import read_format
 from kanaforge_pipeline.corpus.formats.markup import running_text
 from kanaforge_pipeline.corpus.sources import compression, pieces
 from kanaforge_pipeline.corpus.sources.inputs import list_inputs
-from kanaforge_pipeline.corpus.sources.spans import SpanReader
+from kanaforge_pipeline.corpus.sources.piece_reader import RangeReader
 from kanaforge_schemas.errors import InputError
 
 BODIES = ["月曜に届きます。\n遅れたら連絡します。", '件名は"至急",です。', "在庫がありません。"]
@@ -193,12 +193,12 @@ def test_a_file_divided_among_tasks_gives_each_record_once(tmp_path, monkeypatch
         "nested.json": json.dumps({"all": records}),
         "a.parquet": as_parquet({"text": said}, row_group_size=70),
     }[name]
-    monkeypatch.setattr(pieces, "SPAN_BYTES", 200)
+    monkeypatch.setattr(pieces, "RANGE_BYTES", 200)
     monkeypatch.setattr(compression, "_CHUNK_BYTES", 333)
     monkeypatch.setattr(compression, "_COMPRESSED_CHUNK_BYTES", 50)
     field = "all[].text" if name == "nested.json" else None
     divided = pieces.divide(list_inputs([source(save(tmp_path / name, content), text_field=field)]))
-    read = [[each.text for each in SpanReader(piece.spans[0])] for piece in divided]
+    read = [[each.text for each in RangeReader(piece.ranges[0])] for piece in divided]
     assert "\n".join(text for own in read for text in own) == "\n".join(said)
     assert sum(map(bool, read)) > 4
 

@@ -19,11 +19,11 @@ _ENDNOTE = re.compile(r"\n(?:※\d+[ \u3000]|［(?:※|自注)\d+］).*")
 _NOTE_NUMBER = re.compile(r"［(?:※|自注)\d+］")
 _JIS_CODE = re.compile(r"(?<![\d-])([12])-(\d{1,2})-(\d{1,2})(?![\d-])")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,5})")
-# A gaiji may be one of the markup's own characters. It waits as a private-use code meanwhile.
+# A gaiji may be one of the markup's characters: a private-use code stands in until the end.
 _MARKS = "《》［］｜〔〕＃※"
 _ESCAPES = {mark: chr(0xF8F0 + i) for i, mark in enumerate(_MARKS)}
 _RUBY = re.compile("《[^《》\n]*+》")
-# A base is known by its end, so it is matched in the reversed text: from ｜, or a run of kanji.
+# Ruby follows its base, so the text is searched reversed. A base starts at ｜, or is all kanji.
 _KANA = f"{HIRAGANA}{KATAKANA}ー"
 _RUBY_BACKWARDS = re.compile(f"》([{_KANA}]++)《([{_KANA}{KANJI}]++(?=｜)|[{KANJI}ヶ]++)")
 _ACCENTED = re.compile("〔(?=[^〔〕]*?[A-Za-z]['`^~:&,/_])([ -~]++)〕")

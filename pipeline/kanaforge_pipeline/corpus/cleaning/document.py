@@ -21,6 +21,6 @@ class Document:
     text: str
     markup: Markup
     is_page: bool = False
-    """Pages share boilerplate. A line that recurs in plain text or in novels is meant to."""
+    """Whether a sentence that recurs in many such documents is boilerplate, as on web pages."""
     work: str = ""
     """What the versions of one Aozora work have in common."""

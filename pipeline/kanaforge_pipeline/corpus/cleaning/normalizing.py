@@ -11,7 +11,7 @@ _COMMON = [(character, normalize(character)) for character in "（）！？\u300
 _LONGEST_RUN = 40
 _RARE = "[^ぁ-ゖ一-\u9fff、-〕ァ-ヾ -~\n]"
 _UNUSUAL = re.compile(f"{_RARE}{_RARE}{{0,{_LONGEST_RUN - 1}}}")
-_SPACES = re.compile("   *")  # Spelt so, it is found as a fixed prefix.
+_SPACES = re.compile("   *")  # Quicker than ` {2,}`, as the regex engine looks for a literal start.
 
 
 def normalize_document(text: str) -> str:

@@ -27,7 +27,7 @@ _NOT_A_READING = re.compile(
 
 
 def remove_holed_remarks(text: str) -> str:
-    """A sentence is whole without its remark, so a hole in there costs only the remark."""
+    """Removes parentheses that hold a hole, so that the sentence around them can be kept."""
     if HOLE not in text:
         return text
     lines = text.split("\n")

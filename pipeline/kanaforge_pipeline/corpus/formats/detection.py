@@ -29,7 +29,7 @@ RECORD_MARKS: dict[Format, bytes] = {
 """For the formats that can be entered in the middle: what to look for there."""
 
 PARSED_FROM_THE_START: tuple[Format, ...] = ("csv", "tsv", "json")
-"""Only what comes before a line end tells whether it ends a record."""
+"""A line end may lie inside a record, so these cannot be entered in the middle."""
 
 WITH_FIELDS: tuple[Format, ...] = ("csv", "tsv", "json", "jsonl", "parquet")
 

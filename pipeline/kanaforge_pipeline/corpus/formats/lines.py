@@ -18,7 +18,7 @@ def read_plain(chunks: Iterable[str]) -> Iterator[Outcome]:
 
 
 def group_lines(texts: Iterable[str]) -> Iterator[Outcome]:
-    """A line's hash decides whether it ends a document, so an edit changes only its own."""
+    """Documents end at lines chosen by their hash, so a new line does not shift later ones."""
     lines: list[str] = []
     size = 0
     for line in texts:

@@ -1,6 +1,6 @@
 """The manifest's account of what each source held, and what became of it.
 
-Tasks keep a tally with keys such as `sentences.kept` and `sentences.hole`: a unit and a fate.
+Tasks count fates under keys such as `sentences.kept` and `sentences.hole`: a unit and a fate.
 """
 
 from collections import Counter
@@ -10,13 +10,13 @@ from typing import Any
 UNITS = ("files", "documents", "sentences")
 
 
-def account_of(tally: Mapping[str, int]) -> dict[str, Any]:
+def account_of(fate_counts: Mapping[str, int]) -> dict[str, Any]:
     """For each unit: `read`, `kept`, and `dropped` by reason."""
     account = {}
     for unit in UNITS:
         fates = {
             key.partition(".")[2]: count
-            for key, count in sorted(tally.items())
+            for key, count in sorted(fate_counts.items())
             if key.startswith(f"{unit}.") and count
         }
         read = sum(fates.values())

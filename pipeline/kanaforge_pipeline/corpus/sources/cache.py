@@ -25,7 +25,7 @@ _CLEANING_LIBRARIES = ("babel", "pyromark", "selectolax", "sudachidict_core")
 
 
 @dataclass
-class Entry:
+class CleanedPiece:
     """What one piece yielded. It holds no path and no source name."""
 
     shards: list[tuple[str, int]] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Entry:
     glosses: list[str] = field(default_factory=list)
     rejected: list[str] = field(default_factory=list)
     lines: int = 0
-    tally: dict[str, int] = field(default_factory=dict)
+    fate_counts: dict[str, int] = field(default_factory=dict)
     """See `accounting`."""
 
     @property
@@ -63,16 +63,16 @@ class SentenceCache:
         files.write_bytes(self.path(name), content)
         return name
 
-    def save_entry(self, name: str, entry: Entry) -> None:
+    def save_entry(self, name: str, entry: CleanedPiece) -> None:
         files.write_bytes(self.path(name), _serialize(entry))
 
-    def load_entry(self, name: str) -> Entry | None:
+    def load_entry(self, name: str) -> CleanedPiece | None:
         """None unless the entry and all its files are there and undamaged."""
         if not files.exists(self.path(name)):
             return None
         content = files.read_bytes(self.path(name))
         try:
-            entry = Entry(**json.loads(content)["entry"])
+            entry = CleanedPiece(**json.loads(content)["entry"])
         except ValueError, TypeError, KeyError:
             return None
         is_whole = content == _serialize(entry) and all(map(self._is_whole, entry.data_files))
@@ -86,17 +86,17 @@ class SentenceCache:
 def entry_name(piece: Piece, tokenizer: TokenizerName) -> str:
     """A hash of everything that the piece's sentences depend on."""
     options = asdict(piece.source) | {"name": None, "path": None, "credit": None}
-    spans = [
-        (span.file.fingerprint, span.file.size, span.start, span.end, suffix_of(span.file.path))
-        for span in piece.spans
+    ranges = [
+        (part.file.fingerprint, part.file.size, part.start, part.end, suffix_of(part.file.path))
+        for part in piece.ranges
     ]
-    key = json.dumps([cleaner_version(), tokenizer, options, spans])
+    key = json.dumps([cleaner_version(), tokenizer, options, ranges])
     return f"{xxhash.xxh3_128_hexdigest(key.encode())}.json"
 
 
 @cache
 def cleaner_version() -> str:
-    """A hash of the code that reads and cleans, so that nobody has to remember to raise it."""
+    """A hash of the code that reads and cleans, so that a change to it renews the cache."""
     reading = Path(__file__).parent
     code = [
         *sorted(reading.glob("*.py")),
@@ -115,6 +115,6 @@ def _data_name(content: bytes | memoryview) -> str:
     return f"{xxhash.xxh3_128_hexdigest(content)}.parquet"
 
 
-def _serialize(entry: Entry) -> bytes:
+def _serialize(entry: CleanedPiece) -> bytes:
     checksum = xxhash.xxh3_64_hexdigest(json.dumps(asdict(entry)).encode())
     return json.dumps({"checksum": checksum, "entry": asdict(entry)}).encode()

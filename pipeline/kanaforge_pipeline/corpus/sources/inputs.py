@@ -44,7 +44,7 @@ class InputFile:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceFiles:
     sizes: dict[str, int]
     """The files to read, by path, in order."""
     skipped: int
@@ -74,14 +74,14 @@ def check_unchanged(file: InputFile) -> None:
         raise InputError(f"{file.path}: changed while it was being read; build again")
 
 
-def list_source(source: Source, skipped: Sequence[str] = ()) -> Listing:
+def list_source(source: Source, skipped: Sequence[str] = ()) -> SourceFiles:
     try:
         find = _local_files if files.is_local(source.path) else _remote_files
         found = dict(sorted(find(source.path, _lies_in(skipped, source.path))))
     except OSError as error:
         raise unreadable(error.filename or source.path, error) from error
     if source.path in found:
-        return Listing(found, 0)
+        return SourceFiles(found, 0)
     if not found:
         cause = "matches no file" if _WILDCARD.search(source.path) else "no such file"
         raise InputError(
@@ -90,7 +90,7 @@ def list_source(source: Source, skipped: Sequence[str] = ()) -> Listing:
     sizes = {path: size for path, size in found.items() if is_text_of(source.kind, path)}
     if not sizes:
         raise InputError(f"{source.path}: none of its files is {source.kind} input")
-    return Listing(sizes, len(found) - len(sizes))
+    return SourceFiles(sizes, len(found) - len(sizes))
 
 
 def fingerprint(path: str) -> str:

@@ -18,18 +18,18 @@ from kanaforge_pipeline.corpus.sources.probing import naming_faults, probe
 from kanaforge_pipeline.settings import Source
 from kanaforge_pipeline.storage import files
 
-SPAN_BYTES = 4 << 20
+RANGE_BYTES = 4 << 20
 """Of compressed data: about a second of work."""
 
 _EXPANSION = 4
-_MAX_SEQUENTIAL_SPANS = 16  # Each decompresses or parses all that comes before it.
+_MAX_SEQUENTIAL_RANGES = 16  # Each decompresses or parses all that comes before it.
 _BATCH_BYTES = 4 << 20
 _BYTES_PER_FILE = 8 << 10  # Opening a file costs about as much as cleaning this.
 _FEW_FILES = 64
 
 
 @dataclass(frozen=True)
-class Span:
+class FileRange:
     """The records of a file, or the members of an archive, that start in a range of its bytes."""
 
     file: InputFile
@@ -39,17 +39,17 @@ class Span:
 
 @dataclass(frozen=True)
 class Piece:
-    """One span of a large file, or some whole files."""
+    """One range of a large file, or some whole files."""
 
-    spans: tuple[Span, ...]
+    ranges: tuple[FileRange, ...]
 
     @property
     def source(self) -> Source:
-        return self.spans[0].file.source
+        return self.ranges[0].file.source
 
     @property
     def size(self) -> int:
-        return sum(span.end - span.start for span in self.spans)
+        return sum(part.end - part.start for part in self.ranges)
 
 
 def divide(inputs: Sequence[InputFile]) -> Iterator[Piece]:
@@ -60,46 +60,46 @@ def divide(inputs: Sequence[InputFile]) -> Iterator[Piece]:
             if is_small and len(own) > _FEW_FILES:
                 yield from _batches(run)
             else:
-                yield from (Piece((span,)) for file in run for span in _spans(file))
+                yield from (Piece((part,)) for file in run for part in _ranges(file))
 
 
 def _batches(small_files: Iterable[InputFile]) -> Iterator[Piece]:
-    """A file's own hash says whether it ends a batch, so a change leaves the others cached."""
-    spans: list[Span] = []
+    """Batches end at files chosen by their hash, so a new file does not shift later batches."""
+    ranges: list[FileRange] = []
     size = 0
     for file in small_files:
-        spans.append(Span(file, 0, file.size))
+        ranges.append(FileRange(file, 0, file.size))
         size += (weight := file.size + _BYTES_PER_FILE)
         draw = xxhash.xxh3_64_intdigest(file.fingerprint.encode()) % _BATCH_BYTES
         if draw < weight or size > 3 * _BATCH_BYTES:
-            yield Piece(tuple(spans))
-            spans, size = [], 0
-    if spans:
-        yield Piece(tuple(spans))
+            yield Piece(tuple(ranges))
+            ranges, size = [], 0
+    if ranges:
+        yield Piece(tuple(ranges))
 
 
-def _spans(file: InputFile) -> list[Span]:
-    count = _count_spans(file) if file.size > SPAN_BYTES else 1
+def _ranges(file: InputFile) -> list[FileRange]:
+    count = _count_ranges(file) if file.size > RANGE_BYTES else 1
     edges = [file.size * i // count for i in range(count + 1)]
-    return [Span(file, start, end) for start, end in pairwise(edges)]
+    return [FileRange(file, start, end) for start, end in pairwise(edges)]
 
 
-def _count_spans(file: InputFile) -> int:
-    spans = file.size / SPAN_BYTES
+def _count_ranges(file: InputFile) -> int:
+    ranges = file.size / RANGE_BYTES
     with naming_faults(file.path), files.open_file(file.path) as content:
         kind = probe(content, file.path, file.source)
         if kind.form == "parquet" and not kind.encoding:
-            return min(ceil(spans), _MAX_SEQUENTIAL_SPANS * count_row_groups(content)) or 1
+            return min(ceil(ranges), _MAX_SEQUENTIAL_RANGES * count_row_groups(content)) or 1
     if kind.form is None:
-        return ceil(spans)
+        return ceil(ranges)
     if kind.form in PARSED_FROM_THE_START:
-        return min(ceil(spans / _EXPANSION), _MAX_SEQUENTIAL_SPANS)
+        return min(ceil(ranges / _EXPANSION), _MAX_SEQUENTIAL_RANGES)
     if kind.form not in RECORD_MARKS or not keeps_ascii(kind.encoding):
         return 1
     match kind.compression:
         case "bz2":
-            return ceil(spans)
+            return ceil(ranges)
         case "none":
-            return ceil(spans / _EXPANSION)
+            return ceil(ranges / _EXPANSION)
         case _:
-            return min(ceil(spans / _EXPANSION), _MAX_SEQUENTIAL_SPANS)
+            return min(ceil(ranges / _EXPANSION), _MAX_SEQUENTIAL_RANGES)

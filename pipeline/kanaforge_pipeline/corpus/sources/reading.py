@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import Any
 
 from kanaforge_pipeline.corpus.sources.accounting import account_of
-from kanaforge_pipeline.corpus.sources.cache import Entry, SentenceCache, entry_name
+from kanaforge_pipeline.corpus.sources.cache import CleanedPiece, SentenceCache, entry_name
 from kanaforge_pipeline.corpus.sources.inputs import InputFile, list_inputs, list_source
 from kanaforge_pipeline.corpus.sources.piece_reader import PieceReader
 from kanaforge_pipeline.corpus.sources.pieces import Piece, divide
@@ -40,7 +40,7 @@ class SentenceShard:
 class ReadPiece:
     number: int
     piece: Piece
-    entry: Entry
+    entry: CleanedPiece
     was_cached: bool
     shards: tuple[SentenceShard, ...]
     cache_files: tuple[str, ...]
@@ -93,7 +93,7 @@ def take_stock(job: Job, results: list[ReadPiece]) -> Corpus:
     return Corpus(
         shards,
         tuple(cache.path(name) for result in results for name in result.entry.glosses),
-        [_describe(span.file) for r in results for span in r.piece.spans if span.start == 0],
+        [_describe(part.file) for r in results for part in r.piece.ranges if part.start == 0],
         accounting,
         (write_batches(job.folder, REJECTED_RECORDS, rejected),),
     )
@@ -111,15 +111,17 @@ def _describe(file: InputFile) -> dict[str, Any]:
 def _account(job: Job, name: str, results: list[ReadPiece]) -> dict[str, Any]:
     own = [result for result in results if result.piece.source.name == name]
     check_rejected_share([(r.piece, r.entry) for r in own], SentenceCache(job.cache))
-    tally = sum((Counter(result.entry.tally) for result in own), Counter())
-    tally["files.kept"] = sum(span.start == 0 for result in own for span in result.piece.spans)
-    tally["files.not_text"] = sum(
+    fate_counts = sum((Counter(result.entry.fate_counts) for result in own), Counter())
+    fate_counts["files.kept"] = sum(
+        part.start == 0 for result in own for part in result.piece.ranges
+    )
+    fate_counts["files.not_text"] = sum(
         list_source(source, job.settings.written_paths).skipped
         for source in job.settings.sources
         if source.name == name
     )
     pieces = {"read": len(own), "from_cache": sum(result.was_cached for result in own)}
-    return account_of(tally) | {"pieces": pieces}
+    return account_of(fate_counts) | {"pieces": pieces}
 
 
 def _describe_empty_corpus(job: Job, accounting: dict[str, Any]) -> str:
