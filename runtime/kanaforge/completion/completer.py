@@ -13,6 +13,8 @@ from kanaforge.input.typed_text import compose_kana
 from kanaforge.paths import Candidate
 from kanaforge.text.kana import to_hiragana
 
+_CONTEXT = 12
+"""Characters. Only the n-grams read the context here, and they look back three words."""
 _SENTENCE_ENDS = tuple("。.!?！？\n")
 
 
@@ -50,8 +52,8 @@ class Completer:
         return _distinct(sorted(found, key=lambda each: each.cost))
 
     def _phrases(self, request: Request, typed: str, k: int) -> list[Candidate]:
-        if request.context.endswith(_SENTENCE_ENDS):
-            request = request._replace(context="")
+        is_first = request.context.endswith(_SENTENCE_ENDS)
+        request = request._replace(context="" if is_first else request.context[-_CONTEXT:])
         try:
             search = self._idle.pop()
         except IndexError:

@@ -15,7 +15,8 @@ cdef struct Shortlist:  # the cheapest entries so far, in order
     int limit  # a dearer entry would not get in
 
 cdef unsigned int UNSCRAMBLER, KEY_MASK
-cdef int KEY_SHIFT, BLOCK_BITS, SLOT_BITS, FEW_ARCS, MANY_ARCS, SLACK
+cdef int KEY_SHIFT, BLOCK_BITS, SLOT_BITS, FEW_ARCS, FAVOURITE_COST, MANY_ARCS
+cdef int SLACK, CLASS_SLACK
 
 @cython.final
 cdef class NextWords:
@@ -30,7 +31,7 @@ cdef class NextWords:
                       Shortlist* found) noexcept
     cdef void _try_arcs(self, const History* history, int level, Shortlist* found) noexcept
     cdef int* _favourites(self, const History* history, int level) noexcept
-    cdef inline int _entry_of_arc(self, int arc) noexcept
+    cdef inline int _word_of_arc(self, int arc) noexcept
     cdef void _try(self, const History* history, int entry, Shortlist* found) noexcept
 
 cdef void begin_shortlist(Shortlist* found, int most, int limit) noexcept

@@ -17,13 +17,16 @@ KEY_MASK = (1 << format.KEY_BITS) - 1
 KEY_SHIFT = format.KEY_SHIFT
 
 BLOCK_BITS = 4
-SLOT_BITS = 15
+SLOT_BITS = 16
 FEW_ARCS = 24
 """A history with more successors has its favourites worked out once, and remembered."""
-MANY_ARCS = 1500
+FAVOURITE_COST = 7 * format.UNITS_PER_NAT
+MANY_ARCS = 1000
 """More successors than this take longer to list than the entries of a prefix do."""
 SLACK = 3 * format.UNITS_PER_NAT
 """The most that such a common history is expected to lower a word's cost."""
+CLASS_SLACK = format.UNITS_PER_NAT
+"""The same for a word's class alone."""
 
 
 class NextWords:
@@ -60,49 +63,58 @@ class NextWords:
                     self._try(history, favourites[place], found)
 
     def word_in(self, history: Any, subtree: Any, found: Any) -> None:
-        # Rare words that this history favours. Each level's arcs include the next one's.
-        for level in range(3):
-            if history.end[level] - history.first[level] <= MANY_ARCS:
-                for arc in range(history.first[level], history.end[level]):
-                    entry = self._entry_of_arc(arc)
-                    depth = self.lexicon.depth(entry)
-                    if subtree.first[depth] <= entry < subtree.end[depth]:
-                        self._try(history, entry, found)
-                break
+        # First the words that have followed the shortest ending of the history that has few.
+        level = 0
+        while level < 3 and history.end[level] - history.first[level] > MANY_ARCS:
+            level += 1
+        if level < 3:
+            for arc in range(history.first[level], history.end[level]):
+                entry = self.usual_entries[self._word_of_arc(arc)]
+                depth = self.lexicon.depth(entry)
+                if subtree.first[depth] <= entry < subtree.end[depth]:
+                    self._try(history, entry, found)
+        # Then the commonest of the others, which all pay for backing off from that ending.
+        least = history.word_backoff - CLASS_SLACK if level == 0 else -SLACK
+        for longer in range(max(level, 1), 3):
+            least += history.longer_backoffs[longer - 1]
         for depth in range(MAX_DEPTH + 1):
             entry = subtree.first[depth]
             while entry < subtree.end[depth]:
-                if self.block_costs[entry >> BLOCK_BITS] - SLACK > found.limit:
+                if self.block_costs[entry >> BLOCK_BITS] + least > found.limit:
                     entry |= (1 << BLOCK_BITS) - 1
-                elif self.lexicon.entries[entry].cost - SLACK <= found.limit:
+                elif self.lexicon.entries[entry].cost + least <= found.limit:
                     self._try(history, entry, found)
                 entry += 1
 
     def _try_arcs(self, history: Any, level: int, found: Any) -> None:
         for arc in range(history.first[level], history.end[level]):
-            self._try(history, self._entry_of_arc(arc), found)
+            self._try(history, self.usual_entries[self._word_of_arc(arc)], found)
 
     def _favourites(self, history: Any, level: int) -> Any:
         """The likeliest successors of the history's last `level + 1` words."""
         key = history.end[level]
-        slot = cython.address(self.favourites[key * UNSCRAMBLER >> 4 & (1 << SLOT_BITS) - 1, 0])
-        if slot[0] != key:
-            shorter = cython.declare(History, history[0])
-            for longer in range(level + 1, 3):
-                shorter.end[longer] = shorter.first[longer]
-            found = cython.declare(Shortlist)
-            begin_shortlist(cython.address(found), FAVOURITES, INFINITE)
-            self._try_arcs(cython.address(shorter), level, cython.address(found))
-            slot[0] = key
-            for place in range(FAVOURITES):
-                slot[1 + place] = found.entries[place] if place < found.count else NONE
+        slot = cython.address(self.favourites[key & (1 << SLOT_BITS) - 1, 0])
+        if slot[0] == key:
+            return slot + 1
+        shorter = cython.declare(History, history[0])
+        for longer in range(level + 1, 3):
+            shorter.end[longer], shorter.longer_backoffs[longer - 1] = shorter.first[longer], 0
+        found = cython.declare(Shortlist)
+        begin_shortlist(cython.address(found), FAVOURITES, FAVOURITE_COST)
+        for arc in range(history.first[level], history.end[level]):
+            word = self._word_of_arc(arc)
+            # An arc has its bigram's whole gain, but only the last part of a longer n-gram's.
+            least = self.ngrams.unigram_costs[word] + self.ngrams._cost(arc)
+            if level or least <= found.limit:
+                self._try(cython.address(shorter), self.usual_entries[word], cython.address(found))
+        slot[0] = key
+        for place in range(FAVOURITES):
+            slot[1 + place] = found.entries[place] if place < found.count else NONE
         return slot + 1
 
-    def _entry_of_arc(self, arc: int) -> int:
-        entry: int = self.usual_entries[
-            (self.ngrams.arcs[arc] >> KEY_SHIFT) * UNSCRAMBLER & KEY_MASK
-        ]
-        return entry
+    def _word_of_arc(self, arc: int) -> int:
+        word: int = (self.ngrams.arcs[arc] >> KEY_SHIFT) * UNSCRAMBLER & KEY_MASK
+        return word
 
     def _try(self, history: Any, entry: int, found: Any) -> None:
         if entry == NONE:

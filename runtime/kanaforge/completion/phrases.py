@@ -92,6 +92,7 @@ class PhraseSearch:
             )
         subtree = cython.declare(Subtree)
         found = cython.declare(Shortlist)
+        limit = INFINITE >> 1
         for start in range(max(self.context, length - MAX_DEPTH), length):
             typed = length - start
             node = self.lexicon.find(self.lattice.keys + start, typed)
@@ -102,12 +103,14 @@ class PhraseSearch:
             first = self.viterbi.first_states[start]
             for state in range(first, min(self.viterbi.first_states[start + 1], first + STATES)):
                 history, cost = cython.address(states[state].history), states[state].cost
-                begin_shortlist(cython.address(found), width, self.lowest + self.margin - cost)
+                limit = min(limit, self.lowest + self.margin)
+                begin_shortlist(cython.address(found), width, limit - cost)
                 self.next_words.word_in(history, cython.address(subtree), cython.address(found))
                 for place in range(found.count):
                     entry = found.entries[place]
                     added = self.lexicon.depth(entry) - typed
                     self._add(history, cost, entry, NONE, state, added)
+                limit = cost + found.limit
         return 0
 
     def _continue_phrases(self, rounds: int) -> int:
