@@ -15,7 +15,7 @@ from benchmark.readings import Readings, held_out_readings
 from kanaforge.accuracy.cases import Case, read_cases
 from kanaforge.model.tables import ModelTables
 
-TEST_SETS = ("anthy-dev.txt", "wikipedia-dev.tsv", "should.txt")
+TEST_SETS = ("anthy-dev.txt", "wikipedia-dev.tsv", "everyday-dev.tsv", "words-dev.tsv")
 READINGS = 1000
 """Of each length."""
 

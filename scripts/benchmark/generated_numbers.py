@@ -33,7 +33,9 @@ _DIGITS = ["ぜろ", "いち", "に", "さん", "よん", "ご", "ろく", "な�
 _KANJI = "〇一二三四五六七八九"
 _MYRIADS = ((10**8, "おく", "億"), (10**4, "まん", "万"), (1, "", ""))
 _UNITS = ((1000, "せん", "千"), (100, "ひゃく", "百"), (10, "じゅう", "十"), (1, "", ""))
-_IN_NUMBERS = "さんひゃ:さんびゃ ろくひゃ:ろっぴゃ はちひゃ:はっぴゃ さんせん:さんぜん はちせん:はっせん"
+_IN_NUMBERS = (
+    "さんひゃ:さんびゃ ろくひゃ:ろっぴゃ はちひゃ:はっぴゃ さんせん:さんぜん はちせん:はっせん"
+)
 
 # Each counter's plain reading, then its irregular joints.
 _K = "いち{0}:いっ{1} ろく{0}:ろっ{1} はち{0}:はっ{1} じゅう{0}:じゅっ{1} ゃく{0}:ゃっ{1}"
@@ -88,7 +90,9 @@ def _number(value: int) -> Phrase:
             kana, kanji = kana + myriad_reading, kanji + myriad
             in_thousands = group % 1000 == 0
             typed += (f"{group // 1000}せん" if in_thousands else str(group)) + myriad_reading
-            mixed += f"(?:{group}|{group // 1000}千){myriad}" if in_thousands else f"{group}{myriad}"
+            mixed += (
+                f"(?:{group}|{group // 1000}千){myriad}" if in_thousands else f"{group}{myriad}"
+            )
     by_digit = "".join(_KANJI[int(digit)] for digit in str(value))
     pattern = f"(?:{value}|{value:,}|{mixed}|{kanji}|{by_digit})"
     return Phrase(typed, _changed(kana, _IN_NUMBERS.split()), pattern)
@@ -109,7 +113,9 @@ def _price(chance: random.Random) -> Phrase:
 
 
 def _quantity(chance: random.Random) -> Phrase:
-    counter = chance.choice(["人", "本", "匹", "個", "回", "件", "冊", "歳", "枚", "台", "名", "時間"])
+    counter = chance.choice(
+        ["人", "本", "匹", "個", "回", "件", "冊", "歳", "枚", "台", "名", "時間"]
+    )
     return _count(chance.randrange(3, chance.choice((30, 100, 100, 1000))), counter)
 
 
@@ -132,7 +138,11 @@ def _range(chance: random.Random) -> Phrase:
 def _date(chance: random.Random) -> Phrase:
     date = _count(chance.randint(1, 12), "月").then(_count(chance.randint(1, 31), "日"))
     year = _count(chance.randrange(1901, 2050), "年")
-    return year._replace(digits=year.digits.replace("2せん", "2000")).then(date) if chance.random() < 0.4 else date
+    return (
+        year._replace(digits=year.digits.replace("2せん", "2000")).then(date)
+        if chance.random() < 0.4
+        else date
+    )
 
 
 def _time(chance: random.Random) -> Phrase:
@@ -143,9 +153,21 @@ def _time(chance: random.Random) -> Phrase:
 
 
 # Sentences to stand in, each as the reading and the pattern of what comes before and after.
-_PRICED = ["ねだんは 値段は です です", "ぜんぶで 全部で かかりました (?:かか|掛か)りました", "かれに 彼に をはらった を払った"]
-_MEASURED = ["けっかは 結果は でした でした", "へいきんで 平均で になります になります", "およそ およそ だとおもう だと思う"]
-_TIMED = ["かいぎは 会議は からです からです", "よやくを 予約を にへんこうした に変更した", "しめきりは 締め?切り?は です です"]
+_PRICED = [
+    "ねだんは 値段は です です",
+    "ぜんぶで 全部で かかりました (?:かか|掛か)りました",
+    "かれに 彼に をはらった を払った",
+]
+_MEASURED = [
+    "けっかは 結果は でした でした",
+    "へいきんで 平均で になります になります",
+    "およそ およそ だとおもう だと思う",
+]
+_TIMED = [
+    "かいぎは 会議は からです からです",
+    "よやくを 予約を にへんこうした に変更した",
+    "しめきりは 締め?切り?は です です",
+]
 KINDS: dict[str, tuple[Callable[[random.Random], Phrase], list[str]]] = {
     "prices": (_price, _PRICED),
     "counts": (_quantity, _MEASURED),

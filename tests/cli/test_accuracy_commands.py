@@ -11,6 +11,7 @@ import yaml
 
 from kanaforge.cli import options
 from kanaforge.cli.main import main
+from kanaforge.model import loading
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.errors import InputError
 from made_up_paths import cost, path
@@ -48,6 +49,7 @@ def run(tmp_path, monkeypatch, capsys):
         "load_converter",
         lambda arguments, model=None: KnownConverter(MODELS[model or arguments.model]),
     )
+    monkeypatch.setattr(loading, "read_corpus_weights", lambda _: MODELS["old"])
     Path("train.tsv").write_text("きしゃ\t汽車\n", "utf-8")
     Path("dentist.tsv").write_text("はいしゃ\t歯医者\n", "utf-8")
     Path("long.yml").write_text("engine: {reranking_weights: {length_weight: 3}}\nkeymap: 1\n")

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from kanaforge_pipeline.ngrams.counting import partitions
-from kanaforge_pipeline.ngrams.estimating import parameters
 from kanaforge_pipeline.ngrams.counting.tally import sort_order
+from kanaforge_pipeline.ngrams.estimating import parameters
 from kanaforge_pipeline.reranking.sequences import estimate_model
 from kanaforge_pipeline.tokens import batches
 

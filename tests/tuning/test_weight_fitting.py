@@ -160,3 +160,11 @@ def test_the_sample_for_plots_stays_small():
     assert (
         SAMPLE_PATHS / 2 < len(sample["token_count"]) == len(sample["ngram_cost"]) <= SAMPLE_PATHS
     )
+
+
+def test_cross_validation_starts_from_weights_that_have_not_seen_the_cases():
+    files = {"dev": made_up(60, START.updated({"length_weight": 3}))}
+    seen = START.updated({"length_weight": 3})
+    honest = fit_weights(files, START).files["dev"].cross_validated
+    assert fit_weights(files, seen, unseen_start=START).files["dev"].cross_validated == honest
+    assert fit_weights(files, seen).files["dev"].cross_validated.exact > honest.exact

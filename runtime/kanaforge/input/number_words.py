@@ -103,7 +103,9 @@ class NumberWords:
                     is_doubtful = not counts and normal[-1] in "百千兆"
                     cost = DOUBT_COST * is_doubtful - COUNTER_GAIN[2]
                     cost += 2 * DOUBT_COST * bool(_WON_AND_LOST.search(normal))
-                    words.append(self._class_word(digits.start(), number_end, surface, normal, cost))
+                    words.append(
+                        self._class_word(digits.start(), number_end, surface, normal, cost)
+                    )
         return words
 
     def _find_words_of_run(self, run: str, following: str, is_opening: bool) -> list[OwnWord]:
@@ -136,9 +138,13 @@ class NumberWords:
         phrase = text[digit.start : count.end]
         if len(phrase) < SHORTEST_COUNT or (phrase[0] == "に" and (digit.start or not is_opening)):
             return False
-        return all(word.cost > COMMON_WORD_COST * UNITS_PER_NAT for word in self._homophones(phrase))
+        return all(
+            word.cost > COMMON_WORD_COST * UNITS_PER_NAT for word in self._homophones(phrase)
+        )
 
-    def _whole(self, start: int, end: int, value: int, is_counted: bool, cost: float) -> list[OwnWord]:
+    def _whole(
+        self, start: int, end: int, value: int, is_counted: bool, cost: float
+    ) -> list[OwnWord]:
         digits, kanji = in_digits(value), in_kanji(value)
         if value >= 10:
             cost += DIGIT_COST * (len(str(value).replace("0", "")) - (value in YEARS)) + 1
@@ -166,7 +172,10 @@ class NumberWords:
         cost = RANGE_COST - COUNTER_GAIN[2] * (is_opening or lower.value != 2)
         return [
             self._class_word(lower.start, upper.end, surface, digits, cost)
-            for surface in (f"{lower.value}、{digits}", f"{in_kanji(lower.value)}、{in_kanji(upper.value)}")
+            for surface in (
+                f"{lower.value}、{digits}",
+                f"{in_kanji(lower.value)}、{in_kanji(upper.value)}",
+            )
         ]
 
     def _day_of_month(self, start: int, end: int, day: int) -> list[OwnWord]:
@@ -196,7 +205,8 @@ class NumberWords:
             word
             for sound in counter.sounds
             for word in self._homophones(sound)
-            if word.surface == counter.surface and "固有名詞" not in self._class_pos[word.word_class]
+            if word.surface == counter.surface
+            and "固有名詞" not in self._class_pos[word.word_class]
         ]
         found.sort(key=lambda word: -word.cost)
         return list({(word.word_id, word.word_class): word for word in found}.values())

@@ -18,7 +18,9 @@ class QueryMaker:
     def __init__(self, index: Index, list_words: Callable[[Query, bool], list[OwnWord]]) -> None:
         """`list_words` gives the words of a query's lattice: all, or those that span its text."""
         self._own_words = OwnWords(index)
-        self._numbers = NumberWords(index, lambda reading: list_words(Query(reading, reading), True))
+        self._numbers = NumberWords(
+            index, lambda reading: list_words(Query(reading, reading), True)
+        )
         self._list_words = list_words
 
     def plain(self, reading: str) -> Query:

@@ -1,5 +1,6 @@
 """Opens a model's index, or derives it from the tables. Nothing in a model is ever run."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -39,6 +40,13 @@ def read_weights(folder: Path, manifest: Manifest) -> RerankingWeights:
         return RerankingWeights.from_dict(manifest.weights)
     except InputError as error:
         raise ModelError(f"{folder / layout.MANIFEST} is damaged: {error}") from error
+
+
+def read_corpus_weights(model: str) -> RerankingWeights:
+    """Weights that no test set has moved. Format 1 kept none, so it gets the neutral ones."""
+    manifest = Manifest.read(folder := layout.find_version(model))
+    unseen = manifest.estimation.get("corpus_weights", {})
+    return read_weights(folder, replace(manifest, weights=unseen))
 
 
 def listed_checksum(folder: Path, manifest: Manifest, name: str) -> str:

@@ -124,3 +124,7 @@ def _rates(lists: KBestLists, choices: Integers) -> Rates:
         float(errors.sum() / characters),
         float(word_errors / characters),
     )
+
+
+def rates_under(lists: KBestLists, weights: RerankingWeights) -> Rates:
+    return _rates(lists, lists.choices(weights))

@@ -48,9 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     from kanaforge.accuracy.tuning.fit import fit_weights
     from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
     from kanaforge.accuracy.tuning.scale import scale_statistics
-    from kanaforge.weights import RerankingWeights
-    from kanaforge_schemas.layout import find_version
-    from kanaforge_schemas.manifest import Manifest
+    from kanaforge.model.loading import read_corpus_weights
 
     output = arguments.output or arguments.config or "config.yml"
     config.check_writable(output)
@@ -60,8 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     converter = options.load_converter(arguments)
     start = options.chosen_weights(arguments, converter)
     # The model's weights and a config's may have been fitted on these very cases.
-    estimation = Manifest.read(find_version(arguments.model)).estimation
-    unseen = RerankingWeights.from_dict(estimation.get("corpus_weights", {}))
+    unseen = read_corpus_weights(arguments.model)
 
     with progress("Decoding", sum(map(len, test_sets.values())) + len(must_cases)) as advance:
 
