@@ -26,7 +26,10 @@ PROGRAM = "kanaforge-pipeline"
 GATE_REJECTED = 3
 """The exit status of a build whose model did not pass the gate."""
 
-_PIPELINE_EXTRA = ("apache_beam", "sudachipy", "sudachidict_core", "tqdm", "zstandard")
+_PIPELINE_EXTRA = (
+    *("apache_beam", "sudachipy", "sudachidict_core", "tqdm", "zstandard"),
+    *("babel", "pyromark", "selectolax"),
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

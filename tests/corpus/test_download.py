@@ -31,6 +31,8 @@ class Handler(BaseHTTPRequestHandler):
         site = self.server
         site.requests.append((self.path, self.headers))
         fault = site.faults[self.path].pop(0) if site.faults[self.path] else None
+        if fault == "silence":
+            return None
         content = site.files.get(self.path)
         if content is None or isinstance(fault, int):
             return self.reply(fault or 404, b"", {"Retry-After": "7"} if fault == 429 else {})
@@ -290,6 +292,13 @@ def test_other_content_than_the_recipe_pins_is_refused(
     assert cook("--only", "talks") == 1
     assert cause in capsys.readouterr().err
     assert visible(tmp_path / "talks") == []
+
+
+def test_a_site_that_does_not_answer_is_waited_for_once(site, cook, capsys):
+    site.faults[ARCHIVE_PATH] = ["silence"] * client.ATTEMPTS
+    assert cook() == 1
+    assert "--skip talks --skip examples --skip wiki" in capsys.readouterr().err
+    assert len(site.requests) == client.ATTEMPTS
 
 
 def test_an_edited_build_file_is_not_overwritten(cook, tmp_path):

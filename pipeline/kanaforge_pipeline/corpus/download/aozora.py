@@ -52,9 +52,9 @@ def download_aozora(client: Client, site: str, folder: CorpusFolder, count: int 
     written = write_archive(folder.draft(_ARCHIVE), texts)
     if not written:
         raise DownloadError(f"{site} has none of the catalogue's works")
-    if missing := sorted({work.member for work in works} - set(written)):
-        listing = folder.kept("missing.txt")
-        listing.write_text("\n".join([*missing, ""]))
+    missing = sorted({work.member for work in works} - set(written))
+    (listing := folder.kept("missing.txt")).write_text("".join(f"{each}\n" for each in missing))
+    if missing:
         _log.warning("%d works are missing, or not in Shift_JIS: see %s", len(missing), listing)
     folder.publish(edition, [_ARCHIVE])
     return True

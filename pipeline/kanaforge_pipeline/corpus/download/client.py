@@ -8,6 +8,7 @@ from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 from tqdm import tqdm
@@ -45,6 +46,7 @@ class Client:
         """`stand_ins` has the addresses to use instead of others, or of their beginnings."""
         self._user_agent = user_agent
         self._stand_ins = stand_ins
+        self._unreachable: dict[str, str] = {}
 
     def read(self, url: str) -> bytes:
         """A listing, or another small file."""
@@ -58,13 +60,50 @@ class Client:
                 _check_complete(response)
                 return content
 
-        return _retry(url, attempt, progress=lambda: 0)
+        return self._retry(url, attempt, progress=lambda: 0)
 
     def save(self, url: str, path: Path, limit: int | None = None) -> None:
         """Complete the file at `path`, or its first `limit` bytes."""
         url = redirected(url, self._stand_ins)
         path.touch()
-        _retry(url, lambda: self._resume(url, path, limit), progress=lambda: path.stat().st_size)
+        self._retry(
+            url, lambda: self._resume(url, path, limit), progress=lambda: path.stat().st_size
+        )
+
+    def _retry[Result](
+        self, url: str, attempt: Callable[[], Result], progress: Callable[[], int]
+    ) -> Result:
+        """Gives up after `ATTEMPTS` in a row that got no further."""
+        host = urlsplit(url).netloc
+        if host in self._unreachable:  # Or each of its sources would wait out all the attempts.
+            raise DownloadError(f"{url}: {self._unreachable[host]}")
+        failures, furthest = 0, progress()
+        while True:
+            try:
+                return attempt()
+            except HTTPError as error:
+                cause, asked = (
+                    f"HTTP {error.code}",
+                    _asked_pause(error.headers["Retry-After"] or ""),
+                )
+                if error.code not in _TEMPORARY_FAULTS:
+                    kind = NotFound if error.code in _GONE else DownloadError
+                    raise kind(f"{url}: {cause}") from error
+            except _Interrupted as error:
+                cause, asked = str(error), 0.0
+            failures = 1 if progress() > furthest else failures + 1
+            furthest = max(furthest, progress())
+            if asked > _MAX_PAUSE_SECONDS:
+                raise DownloadError(f"{url}: {cause}; the server asks to wait {asked:,.0f} seconds")
+            if failures == ATTEMPTS:
+                if not cause.startswith("HTTP") and not furthest:
+                    self._unreachable[host] = cause
+                raise DownloadError(
+                    f"{url}: {cause}, after {ATTEMPTS} attempts; run again to resume"
+                )
+            pause = max(asked, FIRST_PAUSE_SECONDS * 2 ** (failures - 1))
+            _log.warning("%s: %s; trying again in %.0f s", url, cause, pause)
+            time.sleep(pause)
 
     def _resume(self, url: str, path: Path, limit: int | None) -> None:
         have = path.stat().st_size
@@ -122,30 +161,6 @@ def _receive(response: HTTPResponse, size: int) -> bytes:
 def _check_complete(response: HTTPResponse) -> None:
     if response.length:
         raise _Interrupted(f"the connection closed {response.length:,} bytes early")
-
-
-def _retry[Result](url: str, attempt: Callable[[], Result], progress: Callable[[], int]) -> Result:
-    """Gives up after `ATTEMPTS` in a row that got no further."""
-    failures, furthest = 0, progress()
-    while True:
-        try:
-            return attempt()
-        except HTTPError as error:
-            cause, asked = f"HTTP {error.code}", _asked_pause(error.headers["Retry-After"] or "")
-            if error.code not in _TEMPORARY_FAULTS:
-                kind = NotFound if error.code in _GONE else DownloadError
-                raise kind(f"{url}: {cause}") from error
-        except _Interrupted as error:
-            cause, asked = str(error), 0.0
-        failures = 1 if progress() > furthest else failures + 1
-        furthest = max(furthest, progress())
-        if asked > _MAX_PAUSE_SECONDS:
-            raise DownloadError(f"{url}: {cause}; the server asks to wait {asked:,.0f} seconds")
-        if failures == ATTEMPTS:
-            raise DownloadError(f"{url}: {cause}, after {ATTEMPTS} attempts; run again to resume")
-        pause = max(asked, FIRST_PAUSE_SECONDS * 2 ** (failures - 1))
-        _log.warning("%s: %s; trying again in %.0f s", url, cause, pause)
-        time.sleep(pause)
 
 
 def _asked_pause(retry_after: str) -> float:

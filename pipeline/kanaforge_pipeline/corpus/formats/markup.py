@@ -48,8 +48,8 @@ _MARKDOWN = (
 )
 # What site generators add to Markdown: `:::note` boxes and `{% tags %}`.
 _DIRECTIVE = re.compile(r"^[ \t]*+(?::::.*|\{%.*%\}[ \t]*+)$", re.MULTILINE)
-# What CommonMark leaves in the text: the stars of **「強調」**です, a footnote without a definition,
-# and the backticks between two code spans that touch.
+# What CommonMark leaves in the text: the stars of **「強調」**です, a footnote without a
+# definition, and the backticks between two code spans that touch.
 _LEFTOVER = re.compile(r"\*\*([^*\n]{1,500}+)\*\*|\[\^[^\[\]\s]{1,50}+\]|``")
 
 
