@@ -122,6 +122,15 @@ sources:
     credit: JavaScript Primer, by the jsprimer project
     licence: CC BY 4.0
 
+  - name: cpprefjp
+    counted_as: technical
+    url: https://github.com/cpprefjp/site/archive/65be279432a0c3794e82342318fc4d43848fdc09.zip
+    files: [article/**/*.md, lang/**/*.md, reference/**/*.md]
+    sha256: 91c18e91130f26e801b94e1ec48cfd4e38b10e12215afcf7aaca504839074e1d
+    format: markdown
+    credit: cpprefjp, by its contributors
+    licence: CC BY 4.0
+
   - name: blogs
     url: https://github.com/kaityo256/zenn-content/archive/9bdb769bf4b106eb8512523509302efc7b97f3e3.zip
     files: articles/*.md
