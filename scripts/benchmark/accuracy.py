@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmark.bench import Bench, say
 from benchmark.conversion import accuracy_of
-from benchmark.derived_cases import anthy_segments, predicate_cases
+from benchmark.derived_cases import anthy_segments, modern_sentences, predicate_cases
 from benchmark.tables import Cell, Figure, Table
 from kanaforge import Converter, RerankingWeights
 from kanaforge.accuracy.scoring import map_batches
@@ -80,7 +80,7 @@ def measure(bench: Bench) -> Iterator[Table]:
 
 
 def _predicates(bench: Bench, converter: Converter) -> Table:
-    cases = predicate_cases(bench.model)
+    cases = predicate_cases(bench.model, modern_sentences(bench.model))
     table = Table("A noun decides its predicate", ["", "cases", "wrong"])
     without = {key: 0 for key in converter.weights.to_dict() if key.startswith("skip_gram")}
     for label, weights in (

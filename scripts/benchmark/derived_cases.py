@@ -2,23 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from benchmark.readings import held_out_sentences
 from kanaforge.accuracy.cases import Case
 from kanaforge.index.format import Kind, kind_of
 from kanaforge.model.tables import ModelTables
 from kanaforge.text.kana import KANJI
 from kanaforge_pipeline.tokens.forms import Form
 from kanaforge_pipeline.tokens.readings import as_case, read_aloud
-from kanaforge_schemas.tables import LEXICON
+from kanaforge_pipeline.tokens.spelling import standard_spelling
+from kanaforge_schemas.tables import LEXICON, SENTENCES
 
 _ANTHY = re.compile(r"^\|(.+?)\| \|(.+)\|$", re.MULTILINE)
-_STEM = re.compile(f"[{KANJI}]+")
+_KANJI = re.compile(f"[{KANJI}]")
 _PREDICATES = (Kind.VERB, Kind.ADJECTIVE)
 _MAX_WORDS_BETWEEN = 5
 _RIVAL_NATS = 2.5
@@ -27,13 +27,13 @@ _RIVAL_NATS = 2.5
 
 class PredicateCase(NamedTuple):
     reading: str
-    stem: str
-    """The predicate's kanji."""
+    standard: str
+    """The predicate in its standard spelling, which the conversion must have."""
     kana: str
     """The predicate and its endings in hiragana, which is another spelling and no error."""
 
     def is_wrong(self, surface: str) -> bool:
-        return self.stem not in surface and not surface.endswith(self.kana)
+        return self.standard not in standard_spelling(surface) and not surface.endswith(self.kana)
 
 
 def anthy_segments(path: Path) -> list[Case]:
@@ -47,29 +47,41 @@ def anthy_segments(path: Path) -> list[Case]:
     return [Case(reading, tuple(answers)) for reading, answers in spellings.items()]
 
 
-def predicate_cases(model: ModelTables) -> list[PredicateCase]:
-    """From held-out text: a noun, its particle, more words, and a predicate that has a rival."""
-    lexicon = model.read(LEXICON, ["reading", "surface", "pos", "word_cost", "reading_cost"])
-    lexicon = lexicon.filter(pc.match_substring_regex(lexicon["pos"], "^(動詞|形容詞)"))
+def predicate_cases(model: ModelTables, sentences: Iterable[str]) -> list[PredicateCase]:
+    """A noun, its particle, more words but no noun, and a predicate that has a rival."""
+    lexicon = model.read(LEXICON, ["reading", "lemma", "pos", "word_id", "word_cost"])
+    is_predicate = pc.match_substring_regex(lexicon["pos"], "^(動詞|形容詞)")
+    lexicon = lexicon.filter(pc.and_(is_predicate, pc.greater(lexicon["word_id"], 0)))
     costs: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in lexicon.to_pylist():
-        if stem := _STEM.match(row["surface"]):
-            cost, stems = row["word_cost"] + row["reading_cost"], costs[row["reading"]]
-            stems[stem[0]] = min(cost, stems.get(stem[0], cost))
+    for row in lexicon.sort_by([("word_cost", "descending")]).to_pylist():
+        costs[row["reading"]][standard_spelling(row["lemma"])] = row["word_cost"]
 
-    def has_rival(reading: str, stem: str) -> bool:
-        stems = costs[reading]
-        return stem in stems and sum(c <= stems[stem] + _RIVAL_NATS for c in stems.values()) > 1
+    def has_rival(reading: str, standard: str) -> bool:
+        words = costs[reading]
+        most = words.get(standard, 0) + _RIVAL_NATS
+        return sum(cost <= most for cost in words.values()) > 1
 
-    sentences = read_aloud(held_out_sentences(model))
-    return list(dict.fromkeys(case for words in sentences for case in _pairs(words, has_rival)))
+    read = read_aloud(sentences)
+    return list(dict.fromkeys(case for words in read for case in _pairs(words, has_rival)))
+
+
+def modern_sentences(model: ModelTables) -> list[str]:
+    """The held-out ones, but for Aozora Bunko's, whose authors spell as nobody types."""
+    old = {each["name"] for each in model.manifest.parameters["sources"] if each["kind"] == "aozora"}
+    return [
+        row["text"]
+        for part in model.parts(SENTENCES, ["source", "held_out", "text"])
+        for row in part.filter(part["held_out"]).to_pylist()
+        if row["source"] not in old
+    ]
 
 
 def _pairs(words: Sequence[Form], has_rival: Callable[[str, str], bool]) -> Iterator[PredicateCase]:
     kinds = [kind_of(word.pos) for word in words]
     for place, word in enumerate(words):
-        stem = _STEM.match(word.surface)
-        if kinds[place] not in _PREDICATES or not stem or not has_rival(word.reading, stem[0]):
+        if kinds[place] not in _PREDICATES or not _KANJI.match(word.surface):
+            continue
+        if not has_rival(word.reading, standard := standard_spelling(word.lemma)):
             continue
         nouns = [before for before in range(place) if kinds[before] in (Kind.NOUN, Kind.NAME)]
         if not nouns or not 2 <= place - nouns[-1] - 1 <= _MAX_WORDS_BETWEEN:
@@ -80,4 +92,4 @@ def _pairs(words: Sequence[Form], has_rival: Callable[[str, str], bool]) -> Iter
         while end < len(words) and kinds[end] == Kind.PARTICLE:
             end += 1
         reading, kana = (as_case(words[first:end]).reading for first in (start, place))
-        yield PredicateCase(reading, stem[0], kana)
+        yield PredicateCase(reading, standard, kana)
