@@ -27,13 +27,15 @@ _RIVAL_NATS = 2.5
 
 class PredicateCase(NamedTuple):
     reading: str
+    written: str
     standard: str
     """The predicate in its standard spelling, which the conversion must have."""
     kana: str
     """The predicate and its endings in hiragana, which is another spelling and no error."""
 
     def is_wrong(self, surface: str) -> bool:
-        return self.standard not in standard_spelling(surface) and not surface.endswith(self.kana)
+        is_right = self.written in surface or self.standard in standard_spelling(surface)
+        return not is_right and not surface.endswith(self.kana)
 
 
 def anthy_segments(path: Path) -> list[Case]:
@@ -67,7 +69,9 @@ def predicate_cases(model: ModelTables, sentences: Iterable[str]) -> list[Predic
 
 def modern_sentences(model: ModelTables) -> list[str]:
     """The held-out ones, but for Aozora Bunko's, whose authors spell as nobody types."""
-    old = {each["name"] for each in model.manifest.parameters["sources"] if each["kind"] == "aozora"}
+    old = {
+        each["name"] for each in model.manifest.parameters["sources"] if each["kind"] == "aozora"
+    }
     return [
         row["text"]
         for part in model.parts(SENTENCES, ["source", "held_out", "text"])
@@ -92,4 +96,4 @@ def _pairs(words: Sequence[Form], has_rival: Callable[[str, str], bool]) -> Iter
         while end < len(words) and kinds[end] == Kind.PARTICLE:
             end += 1
         reading, kana = (as_case(words[first:end]).reading for first in (start, place))
-        yield PredicateCase(reading, standard, kana)
+        yield PredicateCase(reading, word.surface, standard, kana)
