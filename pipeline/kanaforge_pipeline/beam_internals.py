@@ -1,9 +1,25 @@
-"""All that relies on Beam's private parts, for which the dependency pins one minor version."""
+"""All that relies on Beam's private parts, which is why one minor version of it is required.
 
-from collections.abc import Iterator
+Beam is imported only within the functions, since most commands do without it.
+"""
+
+import argparse
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
+
+
+def options_parser() -> argparse.ArgumentParser:
+    """Knows all of Beam's options, and raises `ArgumentError` where Beam's own would exit."""
+    from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+
+    parser: argparse.ArgumentParser = _BeamArgumentParser(
+        allow_abbrev=False, add_help=False, exit_on_error=False
+    )
+    for group in {str(group): group for group in PipelineOptions.__subclasses__()}.values():
+        group._add_argparse_args(parser)
+    return parser
 
 
 @contextmanager
@@ -27,3 +43,34 @@ def keep_partition_count() -> None:
             return dask.bag.concat(input_bag).repartition(npartitions=most)
 
     transform_evaluator.TRANSLATIONS[overrides._Flatten] = Flatten
+
+
+def list_objects(file_system: Any, prefix: str) -> dict[str, int]:
+    """Sizes by path. Beam's public `match` would take brackets and stars for a pattern."""
+    return {file.path: file.size_in_bytes for file in file_system._list(prefix)}
+
+
+def google_storage(file_system: Any) -> Any:
+    """The `GcsIO` of Beam's file system for `gs://`, with the pipeline's credentials."""
+    return file_system._gcsIO()
+
+
+@cache
+def send_storage_requests_by(wrapper: Callable[..., Any]) -> None:
+    """In every client of Google Cloud Storage that Beam makes in this process from now on."""
+    from apache_beam.io.gcp import gcsio
+
+    create = gcsio.create_storage_client
+
+    def create_client(*arguments: Any, **options: Any) -> Any:
+        client = create(*arguments, **options)
+        client._http.request = partial(wrapper, client._http.request)
+        return client
+
+    gcsio.create_storage_client = create_client
+
+
+def seek_no_credentials() -> None:
+    from apache_beam.internal.gcp import auth
+
+    auth.get_service_credentials = lambda _options: None

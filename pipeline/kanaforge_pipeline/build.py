@@ -11,6 +11,7 @@ from kanaforge_pipeline.transforms.corpus import (
     FormBatches,
     ListPieces,
     ReadPieces,
+    SelectAll,
     SelectSentences,
     TakeStock,
     Tokenize,
@@ -18,6 +19,7 @@ from kanaforge_pipeline.transforms.corpus import (
 from kanaforge_pipeline.transforms.lexicon import ListDictionary, WriteLexicon
 from kanaforge_pipeline.transforms.ngrams import (
     CountOrders,
+    DeliverCounts,
     EstimateCosts,
     ListWords,
     Shuffle,
@@ -28,8 +30,9 @@ from kanaforge_pipeline.transforms.release import (
     FitWeights,
     Judge,
     MeasureFallbacks,
-    PackIndex,
+    PackNgrams,
     Publish,
+    WriteIndex,
     WriteReport,
 )
 from kanaforge_pipeline.transforms.reranking import (
@@ -71,7 +74,7 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     reranking = (vectors, sequences, traits) | "reranking" >> Files()
 
     tables = (words, shuffled, counts, costs, lexicon, reranking) | "tables" >> Files()
-    index = tables | PackIndex(job)
+    index = (tables, costs | PackNgrams(job)) | WriteIndex(job)
     weights = (shuffled, index) | FitWeights(job)
     model = (tables, index) | "model" >> Files()
 
@@ -83,3 +86,13 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     files = (model, corpus, report) | Files()
     cache_files = (dictionary, sentences, tokens, blocks) | CacheFiles()
     return (draft, files, verdict, cache_files) | Publish(job)
+
+
+def count_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollection[str]:
+    """The part of the build that ends with the counts."""
+    sentences = pieces | ReadPieces(job)
+    selections = sentences | SelectAll(job)
+    accounting = (sentences | TakeStock(job), selections) | Account(job)
+    batches = (sentences | Tokenize(job), selections) | FormBatches(job)
+    counts = (batches, batches | ListWords(job)) | Shuffle(job) | CountOrders(job)
+    return (counts, accounting) | DeliverCounts(job)

@@ -40,6 +40,7 @@ class TaskRecord:
 
 
 def timed[T](step: Step, function: Callable[..., T], *arguments: Any) -> tuple[TaskRecord, T]:
+    pa.default_memory_pool().release_unused()
     _reset_peak_memory()
     started, clock, cpu = time.time(), time.perf_counter(), time.process_time()
     result = function(*arguments)

@@ -31,9 +31,14 @@ def read_build_file(path: str) -> BuildFile:
     return _Reader(path).build_file()
 
 
+def parse_build_file(text: str, name: str) -> BuildFile:
+    """Relative paths start from the working directory."""
+    return _Reader(name, text).build_file()
+
+
 class _Reader(YamlFile):
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
+    def __init__(self, path: str, text: str | None = None) -> None:
+        super().__init__(path, text)
         self._folder = os.path.dirname(options.absolute(path, os.getcwd()))
 
     def build_file(self) -> BuildFile:

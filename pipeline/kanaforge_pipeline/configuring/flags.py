@@ -91,11 +91,6 @@ def chosen_sources(arguments: argparse.Namespace, file: BuildFile) -> tuple[Sour
             sources = _with_option(sources, key, text, options.SOURCE_OPTIONS[key])
     if arguments.keep_old_orthography:
         sources = [replace(source, keep_old_orthography=True) for source in sources]
-    by_folded_name: dict[str, str] = {}
-    for source in sources:
-        # Names become column names, which SQL engines compare without case.
-        if (other := by_folded_name.setdefault(source.name.lower(), source.name)) != source.name:
-            raise InputError(f"the source names {other} and {source.name} differ only in case")
     return tuple(dict.fromkeys(sources))
 
 
@@ -109,11 +104,22 @@ def chosen_settings(arguments: argparse.Namespace, file: BuildFile) -> BuildSett
         gate["enabled"] = False
     if arguments.prune_cache:
         values["prune_cache"] = True
+    return checked_settings(sources, values, gate, arguments.config)
+
+
+def checked_settings(
+    sources: tuple[Source, ...], values: dict[str, Any], gate: dict[str, Any], where: str
+) -> BuildSettings:
     settings = BuildSettings(sources, gate=GateSettings(**gate), **values)
+    by_folded_name: dict[str, str] = {}
+    for source in sources:
+        # Names become column names, which SQL engines compare without case.
+        if (other := by_folded_name.setdefault(source.name.lower(), source.name)) != source.name:
+            raise InputError(f"the source names {other} and {source.name} differ only in case")
     if settings.prune_cache and not settings.cache:
         raise InputError("there is no cache to prune: give --cache")
     for name in settings.source_weights:
-        _check_source_name(name, sources, f"{arguments.config}: source_weights")
+        _check_source_name(name, sources, f"{where}: source_weights")
     return settings
 
 

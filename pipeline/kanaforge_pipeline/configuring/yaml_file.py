@@ -21,12 +21,14 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 class YamlFile:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, text: str | None = None) -> None:
+        """Given the `text`, the path only names it in messages."""
         self._path = path
         self._values_read = 0
-        content = files.read_users_file(path, MAX_BYTES)
+        if text is None:
+            text = decode(files.read_users_file(path, MAX_BYTES), path)
         try:
-            self.root: yaml.Node | None = yaml.compose(decode(content, path), yaml.SafeLoader)
+            self.root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise InputError(f"{path}, line {line}: not valid YAML: {error.problem}") from error

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import NoReturn
 
-from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+from apache_beam.options.pipeline_options import PipelineOptions
 
+from kanaforge_pipeline.beam_internals import options_parser
 from kanaforge_pipeline.configuring.options import did_you_mean, switch
 from kanaforge_schemas.errors import InputError
 
@@ -19,17 +19,12 @@ _DEFAULTS = [
 ]
 
 
-class _StrictParser(_BeamArgumentParser):  # type: ignore[misc]
-    def error(self, message: str) -> NoReturn:
-        raise InputError(message)
-
-
 def check_flags(flags: Sequence[str], command: argparse.ArgumentParser) -> None:
     """Exit through the command's parser unless all these flags are Beam's."""
     beam = _parser(flags)
     try:
         _, unknown = beam.parse_known_args(flags)
-    except InputError as error:
+    except argparse.ArgumentError as error:
         command.error(str(error))
     if unknown:
         word = unknown[0].partition("=")[0]
@@ -45,7 +40,7 @@ def beam_options(
     """The flags beat the file's values. Without either, all cores are used."""
     try:
         file_flags = _as_flags(from_file) if from_file else []
-    except InputError as error:
+    except (InputError, argparse.ArgumentError) as error:
         raise InputError(f"{file}, under beam: {error}") from error
     return PipelineOptions([*_DEFAULTS, *file_flags, *flags])
 
@@ -68,13 +63,10 @@ def _as_flags(values: Mapping[str, Sequence[str]]) -> list[str]:
     return flags
 
 
-def _parser(words: Sequence[str]) -> _StrictParser:
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     if any(word.lstrip("-").startswith("dask_") for word in words):
         require_dask()
-    parser = _StrictParser(allow_abbrev=False, add_help=False)
-    for group in {str(group): group for group in PipelineOptions.__subclasses__()}.values():
-        group._add_argparse_args(parser)
-    return parser
+    return options_parser()
 
 
 def require_dask() -> None:

@@ -18,6 +18,7 @@ from kanaforge_pipeline.failures import interruptible, one_line
 from kanaforge_pipeline.runners import dataflow
 from kanaforge_pipeline.runners.beam_options import require_dask
 from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_pipeline.storage import outages
 from kanaforge_schemas.errors import InputError, KanaforgeError
 
 Graph = Callable[[beam.Pipeline], Any]
@@ -62,6 +63,8 @@ class Runner:
 
     def run(self, graph: Graph) -> Any:
         """Beam's result, once the job has ended or, where `waits` is false, been handed over."""
+        is_local = self._name in _LOCAL_NAMES
+        outages.set_patience(outages.ON_ONE_MACHINE if is_local else outages.ON_A_CLUSTER)
         if self._name != "dask":
             return self._run(graph)
         from kanaforge_pipeline.runners.dask import connected

@@ -18,6 +18,7 @@ from typing import Any, Self
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
+from kanaforge_pipeline.storage import outages
 from kanaforge_schemas.errors import KanaforgeError
 
 _ATTEMPTS = 3
@@ -106,6 +107,7 @@ def _serve(pipe: Connection, options: PipelineOptions, temporary: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the driver answers Ctrl-C for all
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     FileSystems.set_options(options)
+    outages.set_patience(outages.ON_ONE_MACHINE)
     threading.Thread(target=_exit_with_driver, daemon=True).start()
     with suppress(EOFError, ConnectionError):  # the driver has gone
         while True:

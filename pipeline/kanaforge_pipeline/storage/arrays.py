@@ -40,9 +40,11 @@ def gather_row_groups(paths: Sequence[str], group: int) -> list[pa.RecordBatch]:
         return list(threads.map(partial(read_row_group, group=group), paths))
 
 
-def split_rows(rows: pa.RecordBatch, groups: NDArray[Any], count: int) -> list[pa.RecordBatch]:
+def split_rows(table: pa.Table, groups: NDArray[Any], count: int) -> list[pa.RecordBatch]:
     """The rows of each group from 0 to `count`, in their order."""
-    rows = rows.take(np.argsort(groups.astype(np.min_scalar_type(count)), kind="stable"))
+    order = np.argsort(groups.astype(np.min_scalar_type(count)), kind="stable")
+    columns = [column.combine_chunks().take(order) for column in table.columns]
+    rows = pa.record_batch(columns, names=table.column_names)
     sizes = np.bincount(groups.astype(np.int64), minlength=count)
     return [rows[end - size : end] for size, end in zip(sizes, np.cumsum(sizes), strict=True)]
 

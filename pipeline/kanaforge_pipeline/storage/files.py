@@ -19,16 +19,16 @@ from textwrap import shorten
 from typing import Any, BinaryIO, cast
 
 from kanaforge.text.files import MAX_FILE_BYTES, read_file, read_within
+from kanaforge_pipeline import beam_internals
+from kanaforge_pipeline.storage import outages
 
 DRAFT_SUFFIX = ".partial"
 _RAW = "uncompressed"  # Beam's own decompression hides a file that is cut short
 PARALLEL_REQUESTS = 16
 
 if os.environ.get("STORAGE_EMULATOR_HOST") and find_spec("apache_beam"):
-    from apache_beam.internal.gcp import auth
-
     # An emulator takes no credentials, and Beam would search for half a minute to find some.
-    auth.get_service_credentials = lambda _options: None
+    beam_internals.seek_no_credentials()
 
 
 def is_local(path: str) -> bool:
@@ -133,9 +133,8 @@ def list_files(folder: str) -> dict[str, int]:
     prefix = join(folder, "")
     if not is_local(folder):
         with _bucket(folder) as store:
-            # `match` would take brackets and stars in the folder's name for a pattern.
-            found = store.get_filesystem(prefix)._list(prefix)
-            return {file.path.removeprefix(prefix): file.size_in_bytes for file in found}
+            found = beam_internals.list_objects(store.get_filesystem(prefix), prefix)
+            return {path.removeprefix(prefix): size for path, size in found.items()}
     sizes = {}
     for parent, _, names in os.walk(prefix):
         for name in names:
@@ -160,6 +159,13 @@ def stored_checksum(path: str) -> str:
 
 def list_names(folder: str) -> list[str]:
     """The files and folders directly in a folder, sorted."""
+    if folder.startswith("gs://"):  # without listing all that lies deeper
+        bucket, _, prefix = join(folder, "").removeprefix("gs://").partition("/")
+        with _bucket(folder) as store:
+            client = beam_internals.google_storage(store.get_filesystem(folder)).client
+            listing = client.list_blobs(bucket, prefix=prefix, delimiter="/")
+            names = {blob.name for blob in listing} | listing.prefixes
+        return sorted({name.removeprefix(prefix).strip("/") for name in names} - {""})
     if not is_local(folder):
         return sorted({path.partition("/")[0] for path in list_files(folder)})
     return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
@@ -184,6 +190,19 @@ def delete_folder(folder: str) -> None:
         delete(folder, list_files(folder))
 
 
+def copy_files(source: str, target: str, relative_paths: Iterable[str]) -> None:
+    """From one folder to another on the same storage."""
+
+    def copy(path: str) -> None:
+        if is_local(source):
+            write_bytes(join(target, path), read_bytes(join(source, path)))
+        else:
+            with _bucket(join(target, path)) as store:
+                store.copy([join(source, path)], [join(target, path)])
+
+    _in_parallel(copy, relative_paths)
+
+
 def move_folder(source: str, target: str, last: str) -> None:
     """One atomic rename on a disk. In a bucket, the file `last` appears after all the others."""
     if is_local(source):
@@ -191,13 +210,9 @@ def move_folder(source: str, target: str, last: str) -> None:
         os.rename(source, target)
         return
 
-    def copy(path: str) -> None:
-        with _bucket(join(target, path)) as store:
-            store.copy([join(source, path)], [join(target, path)])
-
     others = [path for path in list_files(source) if path != last]
-    _in_parallel(copy, others)
-    copy(last)
+    copy_files(source, target, others)
+    copy_files(source, target, [last])
     delete(source, [last])
     delete(source, others)
 
@@ -245,9 +260,7 @@ def _bucket(path: str) -> Iterator[Any]:
     try:
         FileSystems.get_filesystem(path)
         if path.startswith("gs://"):
-            from kanaforge_pipeline.storage.outages import limit_retries
-
-            limit_retries()
+            beam_internals.send_storage_requests_by(outages.retried)
     except ValueError, ImportError:
         cause = "unknown kind of storage (gs:// needs: pip install 'kanaforge[gcp]')"
         raise OSError(errno.EINVAL, cause, path) from None
@@ -266,7 +279,7 @@ def _bucket(path: str) -> Iterator[Any]:
 def _delete_object(path: str) -> None:
     with _bucket(path) as store:
         if path.startswith("gs://"):  # `delete` would take the name for a pattern and list first
-            store.get_filesystem(path)._gcsIO().delete(path)
+            beam_internals.google_storage(store.get_filesystem(path)).delete(path)
         else:
             store.delete([path])
 

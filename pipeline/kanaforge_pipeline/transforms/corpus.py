@@ -1,18 +1,25 @@
 """From the sources to sentences, and to batches of their tokens."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import apache_beam as beam
 from apache_beam import PCollection
 from apache_beam.metrics import Metrics
+from apache_beam.transforms.window import GlobalWindows
 
+from kanaforge_pipeline.corpus import documents
 from kanaforge_pipeline.corpus.selection import selection
 from kanaforge_pipeline.corpus.selection.selection import Accounting, Selection
 from kanaforge_pipeline.corpus.sources import reading
+from kanaforge_pipeline.corpus.sources.inputs import InputFile
 from kanaforge_pipeline.corpus.sources.reading import (
     Corpus,
     NumberedPiece,
     ReadPiece,
     SentenceShard,
 )
+from kanaforge_pipeline.settings import Source
 from kanaforge_pipeline.tokens.batches import Batch, form_batches
 from kanaforge_pipeline.tokens.shards import TokenShard
 from kanaforge_pipeline.tokens.tokenizing import tokenize_shard
@@ -26,6 +33,25 @@ class ListPieces(Stage):
 
     def expand(self, begin: beam.pvalue.PBegin) -> PCollection[NumberedPiece]:
         return (begin | Start(),) | self.join(reading.list_pieces)
+
+
+class StoreTexts(Stage):
+    """Writes the documents of each source to files, and divides those."""
+
+    name = "read"
+
+    def expand(self, texts: Mapping[str, PCollection[str]]) -> PCollection[NumberedPiece]:
+        size = documents.FILE_CHARACTERS
+        stored = []
+        for name, elements in texts.items():
+            if not elements.windowing.is_default():
+                elements |= f"{name}: one window" >> beam.WindowInto(GlobalWindows())
+            source = documents.documents_source(name, self.job.scratch)
+            batching = beam.BatchElements(size, size, element_size_fn=documents.document_size)
+            elements |= f"{name}: batch" >> batching
+            stored.append(elements | f"{name}: write" >> beam.Map(_stored, source))
+        inputs = stored[0].pipeline | Start(), stored | beam.Flatten()
+        return inputs | self.join(documents.list_stored_pieces)
 
 
 class ReadPieces(Stage):
@@ -60,6 +86,15 @@ class SelectSentences(Stage):
         return dealt | self.each(selection.select_section)
 
 
+class SelectAll(Stage):
+    """Counts every sentence."""
+
+    name = "select"
+
+    def expand(self, pieces: PCollection[ReadPiece]) -> PCollection[Selection]:
+        return pieces | self.each(selection.select_all)
+
+
 class Account(Stage):
     """Adds up what became of the documents and sentences, also in Beam's counters."""
 
@@ -89,6 +124,10 @@ class FormBatches(Stage):
         self, inputs: tuple[PCollection[TokenShard], PCollection[Selection]]
     ) -> PCollection[Batch]:
         return inputs | self.join(form_batches)
+
+
+def _stored(texts: Any, source: Source) -> InputFile:
+    return documents.store_documents(texts, source)
 
 
 def _sentence_shards(piece: ReadPiece) -> list[SentenceShard]:

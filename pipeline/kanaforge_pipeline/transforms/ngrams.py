@@ -6,7 +6,8 @@ import apache_beam as beam
 from apache_beam import PCollection
 from apache_beam.metrics import Metrics
 
-from kanaforge_pipeline.ngrams.counting import orders, shuffle
+from kanaforge_pipeline.corpus.selection.selection import Accounting
+from kanaforge_pipeline.ngrams.counting import delivery, orders, shuffle
 from kanaforge_pipeline.ngrams.counting.orders import (
     CountedNgrams,
     CountedPartition,
@@ -60,6 +61,17 @@ class CountOrders(Stage):
             | self.each(orders.count_family)
         )
         return (families,) | self.join(orders.count_unigrams)
+
+
+class DeliverCounts(Stage):
+    """Puts the count tables into the output folder, and gives their paths."""
+
+    name = "deliver"
+
+    def expand(
+        self, inputs: tuple[PCollection[CountedNgrams], PCollection[Accounting]]
+    ) -> PCollection[str]:
+        return (inputs | self.join(delivery.deliver_counts),) | self.join(delivery.clear_scratch)
 
 
 class WeighSources(Stage):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import apache_beam as beam
 from apache_beam import PCollection
 
 from kanaforge_pipeline.corpus.selection.selection import Accounting
@@ -10,6 +11,7 @@ from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.release import index, weights
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.gate.measuring import judge
+from kanaforge_pipeline.release.index import IndexPart
 from kanaforge_pipeline.release.manifest.writing import draft_manifest, write_manifest
 from kanaforge_pipeline.release.publishing.publish import publish
 from kanaforge_pipeline.release.publishing.summary import Summary
@@ -21,15 +23,28 @@ from kanaforge_pipeline.transforms.stage import Files, LoggedTaskRecords, Stage,
 from kanaforge_schemas.manifest import Manifest
 
 
-class PackIndex(Stage):
-    """Writes `index.bin`."""
+class PackNgrams(Stage):
+    """Packs the costs of the word n-grams for the index."""
 
     name = "index"
 
-    def expand(self, tables: PCollection[WrittenFile]) -> PCollection[WrittenFile]:
-        words = (tables,) | self.join(index.pack_words)
-        ngrams = (tables,) | self.join(index.pack_ngrams)
-        return (words, ngrams) | self.join(index.write_index)
+    def expand(self, costs: PCollection[WrittenFile]) -> PCollection[IndexPart]:
+        dealt = (costs,) | self.join(index.list_cost_files) | self.each(index.deal_costs)
+        branches = (costs, dealt) | self.join(index.list_branches) | self.each(index.pack_ngrams)
+        return (branches,) | self.join(index.join_ngrams)
+
+
+class WriteIndex(Stage):
+    """Packs the other tables, and writes `index.bin`."""
+
+    name = "index"
+
+    def expand(
+        self, inputs: tuple[PCollection[WrittenFile], PCollection[IndexPart]]
+    ) -> PCollection[WrittenFile]:
+        tables, ngrams = inputs
+        others = [(tables,) | self.join(pack) for pack in (index.pack_words, index.pack_sequences)]
+        return ([ngrams, *others] | beam.Flatten(),) | self.join(index.write_index)
 
 
 class FitWeights(Stage):

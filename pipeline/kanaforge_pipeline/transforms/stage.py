@@ -30,12 +30,12 @@ _log.setLevel(logging.INFO)
 _one_task_at_a_time = threading.Lock()
 
 
-class _Transform(beam.PTransform):  # type: ignore[misc]
+class Transform(beam.PTransform):  # type: ignore[misc]
     def default_type_hints(self) -> IOTypeHints:
         return IOTypeHints.empty()  # Beam cannot read those of a tuple of PCollections
 
 
-class Stage(_Transform):
+class Stage(Transform):
     """Its functions take the job first, and give a record or a list of records."""
 
     name: ClassVar[str]
@@ -58,7 +58,7 @@ class Stage(_Transform):
         return _Step(self.name, function, self.job, joins=True)
 
 
-class Start(_Transform):
+class Start(Transform):
     """Something for a first step to take."""
 
     def expand(self, begin: beam.pvalue.PBegin) -> PCollection[None]:
@@ -67,7 +67,7 @@ class Start(_Transform):
         return begin | beam.Create([None] * partitions, reshuffle=False)
 
 
-class Files(_Transform):
+class Files(Transform):
     """The model's files that a tuple of PCollections holds, as such or as a record's `files`."""
 
     def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[WrittenFile]:
@@ -75,7 +75,7 @@ class Files(_Transform):
         return listed | beam.Flatten()
 
 
-class CacheFiles(_Transform):
+class CacheFiles(Transform):
     """The `cache_files` of the records in a tuple of PCollections."""
 
     def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[str]:
@@ -113,14 +113,14 @@ class RunTask(beam.DoFn):  # type: ignore[misc]
         return 0, (record, result if isinstance(result, list) else [result])
 
 
-class TaskRecords(_Transform):
+class TaskRecords(Transform):
     """The record of every task that a tuple of PCollections depends on."""
 
     def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[TaskRecord]:
         return list(_upstream_steps(inputs, all_the_way=True)) | beam.Flatten() | beam.Map(_record)
 
 
-class LoggedTaskRecords(_Transform):
+class LoggedTaskRecords(Transform):
     """The same, with a line in the log as each stage ends."""
 
     def expand(self, inputs: tuple[PCollection[Any], ...]) -> PCollection[TaskRecord]:
@@ -135,7 +135,7 @@ class LoggedTaskRecords(_Transform):
         return records | beam.Flatten()
 
 
-class _Step(_Transform):
+class _Step(Transform):
     def __init__(self, stage: str, function: Callable[..., Any], job: Job, joins: bool) -> None:
         super().__init__(function.__name__)
         self._stage = stage

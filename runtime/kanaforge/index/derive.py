@@ -50,27 +50,25 @@ _LEXICON_COLUMNS = [
 def derive_index(parts: ReadParts, order: int) -> Index:
     """`parts` reads some columns of a table, file by file."""
     arrays, settings = derive_words(parts)
-    return Index.from_arrays(arrays | derive_ngrams(parts, order), settings)
-
-
-def derive_ngrams(parts: ReadParts, order: int) -> Arrays:
-    """The half of the index that does not depend on the lexicon."""
-
-    def pack(name: str, symbols: int, tables: list[Table]) -> Arrays:
-        unigrams = pa.concat_tables(parts(tables[0], None))
-        return pack_ngrams(name, symbols, unigrams, (parts(table, None) for table in tables[1:]))
-
     words = sum(len(part) for part in parts(VOCABULARY, ["id"]))
+    arrays |= _pack(parts, "words", words, [COSTS[n] for n in range(1, order + 1)])
+    return Index.from_arrays(arrays | derive_sequences(parts), settings)
+
+
+def derive_sequences(parts: ReadParts) -> Arrays:
+    """The n-grams of characters and of classes."""
     classes = sum(len(part) for part in parts(CLASSES, ["class_id"]))
-    return (
-        pack("words", words, [COSTS[n] for n in range(1, order + 1)])
-        | pack("characters", CHARACTER_CODES, list(CHARACTER_COSTS.values()))
-        | pack("classes", classes, list(CLASS_SEQUENCE_COSTS.values()))
-    )
+    characters = _pack(parts, "characters", CHARACTER_CODES, list(CHARACTER_COSTS.values()))
+    return characters | _pack(parts, "classes", classes, list(CLASS_SEQUENCE_COSTS.values()))
+
+
+def _pack(parts: ReadParts, name: str, symbols: int, tables: list[Table]) -> Arrays:
+    unigrams = pa.concat_tables(parts(tables[0], None))
+    return pack_ngrams(name, symbols, unigrams, (parts(table, None) for table in tables[1:]))
 
 
 def derive_words(parts: ReadParts) -> tuple[Arrays, dict[str, Any]]:
-    """The other half, and the settings."""
+    """All but the n-grams, and the settings."""
 
     def read(table: Table, *columns: str) -> pa.Table:
         return pa.concat_tables(parts(table, columns or None))

@@ -6,8 +6,8 @@ spread evenly and can be found by interpolation. An arc holds what its n-gram ch
 lower order's cost, and so does a node's backoff; a word's whole cost is the sum over the orders.
 """
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,46 +30,77 @@ KEY_MASK = (1 << KEY_BITS) - 1
 _CHUNK = 1 << 22
 
 
+class Branch(NamedTuple):
+    """The part of a trie below a range of first words. Each list has an array for each order."""
+
+    arcs: list[NDArray[np.uint32]]
+    arc_counts: list[NDArray[np.int32]]
+    backoffs: list[NDArray[np.uint8]]
+    """Both for each node that the order's arcs leave from."""
+
+
 def pack_ngrams(
     name: str, words: int, unigrams: pa.Table, orders: Iterable[Iterable[pa.Table]]
 ) -> dict[str, NDArray[Any]]:
     """`orders` has the files of the bigrams' table, then those of the trigrams', and so on."""
-    unigram_costs = np.full(words, unigrams["cost"][0].as_py())  # the first row is <unk>'s
-    unigram_costs[np.asarray(unigrams["id1"])[1:]] = np.asarray(unigrams["cost"])[1:]
+    branch = pack_branch(range(words), orders)
+    return join_branches(pack_unigrams(words, unigrams), [branch]).named(name)
+
+
+def pack_unigrams(words: int, unigrams: pa.Table) -> NDArray[np.int16]:
+    costs = np.full(words, unigrams["cost"][0].as_py())  # the first row is <unk>'s
+    costs[np.asarray(unigrams["id1"])[1:]] = np.asarray(unigrams["cost"])[1:]
+    return to_units(costs)
+
+
+def pack_branch(first_words: range, orders: Iterable[Iterable[pa.Table]]) -> Branch:
+    """From the rows of the cost tables that begin with these words."""
     levels: list[Integers] = []
     backoffs = []
     for parts in orders:
-        backoffs.append(np.zeros(len(levels[-1]) if levels else words, np.uint8))
-        levels.append(np.concatenate([_pack_part(part, levels, backoffs[-1]) for part in parts]))
+        backoffs.append(np.zeros(len(levels[-1] if levels else first_words), np.uint8))
+        arcs = [_pack_part(part, first_words.start, levels, backoffs[-1]) for part in parts]
+        levels.append(np.concatenate(arcs))
         levels[-1].sort()
-    return link_levels(to_units(unigram_costs), levels, backoffs).named(name)
+    return _link(len(first_words), levels, backoffs)
 
 
 def link_levels(
     unigram_costs: NDArray[np.int16], levels: list[Integers], backoffs: list[NDArray[np.uint8]]
 ) -> NgramArrays:
     """Each order from 2 up has a level of sorted `make_arcs`, and a backoff for each history."""
-    if not levels:
-        levels, backoffs = [np.zeros(0, np.int64)], [np.zeros(len(unigram_costs), np.uint8)]
-    arc_counts, node_backoffs = [], []
-    for number, (level, backoff) in enumerate(zip(levels, backoffs, strict=True)):
-        counts = np.bincount(level >> 32, minlength=len(backoff)).astype(np.int32)
-        if number:
-            levels[number - 1] |= counts > 0
-            backoff, counts = backoff[counts > 0], counts[counts > 0]
-        arc_counts.append(counts)
-        node_backoffs.append(backoff)
+    return join_branches(unigram_costs, [_link(len(unigram_costs), levels, backoffs)])
 
-    first_arcs = np.cumsum(np.concatenate([[0], *arc_counts]), dtype=np.int32)
-    arcs = np.concatenate(levels, dtype=np.uint32, casting="unsafe")
+
+def join_branches(unigram_costs: NDArray[np.int16], branches: Sequence[Branch]) -> NgramArrays:
+    """The branches cover all words, in order."""
+    arcs, arc_counts, backoffs = (
+        np.concatenate([part for order in zip(*field, strict=True) for part in order])
+        for field in zip(*branches, strict=True)
+    )
+    first_arcs = np.cumulative_sum(arc_counts, dtype=np.int32, include_initial=True)
     return NgramArrays(
         unigram_costs,
         arcs,
         first_arcs,
-        np.concatenate(node_backoffs),
+        backoffs,
         _number_branching_arcs(arcs),
-        _bigram_filter(levels[0], first_arcs),
+        _bigram_filter(arcs, first_arcs[: len(unigram_costs) + 1]),
     )
+
+
+def _link(words: int, levels: list[Integers], backoffs: list[NDArray[np.uint8]]) -> Branch:
+    if not levels:
+        levels, backoffs = [np.zeros(0, np.int64)], [np.zeros(words, np.uint8)]
+    branch = Branch([level.astype(np.uint32) for level in levels], [], [])
+    for number, (level, backoff) in enumerate(zip(levels, backoffs, strict=True)):
+        counts = np.bincount(level >> 32, minlength=len(backoff)).astype(np.int32)
+        if number:
+            branch.arcs[number - 1] |= counts > 0
+            backoff, counts = backoff[counts > 0], counts[counts > 0]
+        branch.arc_counts.append(counts)
+        branch.backoffs.append(backoff)
+    return branch
 
 
 def make_arcs(history: Integers, words: Integers, steps: Integers | int) -> Integers:
@@ -92,8 +123,11 @@ def find_arcs(level: Integers, history: Integers, words: Integers) -> Integers:
     return places
 
 
-def _pack_part(part: pa.Table, below: list[Integers], backoffs: NDArray[np.uint8]) -> Integers:
-    history, *ids = (np.asarray(part[f"id{n}"], np.int64) for n in range(1, len(below) + 3))
+def _pack_part(
+    part: pa.Table, first_word: int, below: list[Integers], backoffs: NDArray[np.uint8]
+) -> Integers:
+    history, *ids = (np.array(part[f"id{n}"], np.int64) for n in range(1, len(below) + 3))
+    history -= first_word
     for level, words in zip(below, ids, strict=False):
         history = find_arcs(level, history, words)
     backoffs[history] = to_steps(part["backoff"]).clip(0, 255)
@@ -110,12 +144,13 @@ def _number_branching_arcs(arcs: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return np.stack([masks, np.cumsum(counts) - counts], axis=1).astype(np.uint32).ravel()
 
 
-def _bigram_filter(bigrams: Integers, first_arcs: NDArray[np.int32]) -> NDArray[np.uint32]:
+def _bigram_filter(arcs: NDArray[np.uint32], first_arcs: NDArray[np.int32]) -> NDArray[np.uint32]:
     """A Bloom filter of 8 bits a bigram, laid out like the arcs so that a word's part is local."""
-    blocks = np.zeros(len(bigrams) // 4 + 1, np.uint32)
-    for start in range(0, len(bigrams), _CHUNK):
-        chunk = bigrams[start : start + _CHUNK]
-        words, keys = chunk >> 32, (chunk & 0xFFFFFFFF) >> KEY_SHIFT
+    all_words = np.repeat(np.arange(len(first_arcs) - 1, dtype=np.int32), np.diff(first_arcs))
+    blocks = np.zeros(len(all_words) // 4 + 1, np.uint32)
+    for start in range(0, len(all_words), _CHUNK):
+        words = all_words[start : start + _CHUNK]
+        keys = arcs[start : start + len(words)].astype(np.int64) >> KEY_SHIFT
         first = first_arcs[words]
         places = first + ((first_arcs[words + 1] - first) * keys >> KEY_BITS)
         bits = 1 << (keys & 31) | 1 << (keys >> 5 & 31)

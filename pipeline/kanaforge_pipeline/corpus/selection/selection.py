@@ -24,7 +24,7 @@ from kanaforge_pipeline.corpus.selection.holdout import (
 )
 from kanaforge_pipeline.corpus.selection.versions import Work, other_versions
 from kanaforge_pipeline.corpus.sources.accounting import with_dropped
-from kanaforge_pipeline.corpus.sources.reading import Corpus, SentenceShard
+from kanaforge_pipeline.corpus.sources.reading import Corpus, ReadPiece, SentenceShard
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.storage.arrays import gather_row_groups, split_rows, write_row_groups
 from kanaforge_pipeline.storage.cached import write_cached
@@ -127,8 +127,8 @@ def scan_section(job: Job, section: Section) -> ScannedSection:
     pages = np.maximum.accumulate(rows * table["opens_document"].to_numpy())
     characters = table["characters"].to_numpy()
     is_long = characters >= repeats.MIN_COPY_CHARACTERS
-    occurrences = pa.record_batch(
-        {name: table[name].combine_chunks() for name in columns[:3]}
+    occurrences = pa.table(
+        {name: table[name] for name in columns[:3]}
         | {"is_long": is_long, "page": pages, "row": rows}
     ).filter(is_long | table["may_be_boilerplate"].to_numpy())
     groups = occurrences["sentence"].to_numpy() % section.groups
@@ -175,7 +175,7 @@ def find_repeats(job: Job, group: SentenceGroup) -> Repeats:
     held_out = is_held_out(table["document"].to_numpy(), shares[section])
     changed = is_boilerplate | repeats.find_copies(table, kept & held_out, kept & ~held_out)
     fates = np.where(is_boilerplate[changed], _BOILERPLATE, _COUNTED)
-    rows = pa.record_batch({"row": table["row"].to_numpy()[changed], "fate": fates})
+    rows = pa.table({"row": table["row"].to_numpy()[changed], "fate": fates})
     path = job.scratch_file(f"repeats/{group.number}.arrow")
     write_row_groups(path, split_rows(rows, section[changed], len(parts)))
     return Repeats(path)
@@ -201,13 +201,26 @@ def select_section(job: Job, task: SectionRepeats) -> Selection:
     paths = {}
     by_shard = np.split(fates, np.cumsum([len(each) for each in tables])[:-1])
     for shard, own in zip(section.shards, by_shard, strict=True):
-        paths[shard] = job.scratch_file(f"selection/{shard.piece}-{shard.part}.parquet")
-        write_selection(paths[shard], own == _COUNTED, own == _HELD_OUT)
+        paths[shard] = _write_selection(job, shard, own == _COUNTED, own == _HELD_OUT)
     return Selection(section.source, paths, judged.holdout, _count_fates(fates), documents)
 
 
-def write_selection(path: str, counted: NDArray[np.bool_], held_out: NDArray[np.bool_]) -> None:
+def select_all(job: Job, piece: ReadPiece) -> Selection:
+    """In place of all the rounds, where every sentence is to be counted."""
+    paths, sentences = {}, 0
+    for shard in piece.shards:
+        counted = np.ones(len(read_table(shard.path, ["characters"])), np.bool_)
+        paths[shard] = _write_selection(job, shard, counted, ~counted)
+        sentences += len(counted)
+    return Selection(piece.piece.source.name, paths, 0, Counter(counted=sentences), Counter())
+
+
+def _write_selection(
+    job: Job, shard: SentenceShard, counted: NDArray[np.bool_], held_out: NDArray[np.bool_]
+) -> str:
+    path = job.scratch_file(f"selection/{shard.piece}-{shard.part}.parquet")
     write_cached(path, pa.table({"counted": counted, "held_out": held_out}))
+    return path
 
 
 def account(job: Job, corpus: Corpus, selections: list[Selection]) -> Accounting:

@@ -1,6 +1,7 @@
 """Pieces of the input to sentence shards and glosses, in the cache."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
@@ -60,8 +61,11 @@ class Corpus:
 
 
 def list_pieces(job: Job, _start: list[None]) -> list[NumberedPiece]:
+    return number_pieces(list_inputs(job.settings.sources, job.settings.written_paths))
+
+
+def number_pieces(inputs: Sequence[InputFile]) -> list[NumberedPiece]:
     """The largest first, so that the workers finish together."""
-    inputs = list_inputs(job.settings.sources, job.settings.written_paths)
     pieces = starmap(NumberedPiece, enumerate(divide(inputs)))
     return sorted(pieces, key=lambda each: -each.piece.size)
 

@@ -77,10 +77,9 @@ def count_forms(job: Job, batch: Batch) -> BatchForms:
         tables.append(table.append_column("count", [counts]).filter(counts > 0))
         sentences += counted.true_count
     forms = _add_up(pa.concat_tables(tables))
-    rows = pa.record_batch([column.combine_chunks() for column in forms.columns], forms.schema)
-    hashes = np.fromiter(map(zlib.crc32, rows["word"].cast(pa.binary()).to_pylist()), np.uint32)
+    hashes = np.fromiter(map(zlib.crc32, forms["word"].cast(pa.binary()).to_pylist()), np.uint32)
     path, groups = job.scratch_file(f"forms/batch-{batch.number}.arrow"), _group_count(batch)
-    write_row_groups(path, split_rows(rows, hashes % groups, groups))
+    write_row_groups(path, split_rows(forms, hashes % groups, groups))
     return BatchForms(batch, path, sentences)
 
 
