@@ -33,9 +33,10 @@ _DIGITS = ["ぜろ", "いち", "に", "さん", "よん", "ご", "ろく", "な�
 _KANJI = "〇一二三四五六七八九"
 _MYRIADS = ((10**8, "おく", "億"), (10**4, "まん", "万"), (1, "", ""))
 _UNITS = ((1000, "せん", "千"), (100, "ひゃく", "百"), (10, "じゅう", "十"), (1, "", ""))
-_IN_NUMBERS = (
-    "さんひゃ:さんびゃ ろくひゃ:ろっぴゃ はちひゃ:はっぴゃ さんせん:さんぜん はちせん:はっせん"
-)
+_IN_NUMBERS = [
+    *("さんひゃ:さんびゃ", "ろくひゃ:ろっぴゃ", "はちひゃ:はっぴゃ"),
+    *("さんせん:さんぜん", "はちせん:はっせん"),
+]
 
 # Each counter's plain reading, then its irregular joints.
 _K = "いち{0}:いっ{1} ろく{0}:ろっ{1} はち{0}:はっ{1} じゅう{0}:じゅっ{1} ゃく{0}:ゃっ{1}"
@@ -74,7 +75,8 @@ def _words(reading: str, pattern: str) -> Phrase:
 
 def _changed(reading: str, changes: list[str]) -> str:
     for change in changes:
-        reading = reading.replace(*change.split(":"))
+        plain, changed = change.split(":")
+        reading = reading.replace(plain, changed)
     return reading
 
 
@@ -95,7 +97,7 @@ def _number(value: int) -> Phrase:
             )
     by_digit = "".join(_KANJI[int(digit)] for digit in str(value))
     pattern = f"(?:{value}|{value:,}|{mixed}|{kanji}|{by_digit})"
-    return Phrase(typed, _changed(kana, _IN_NUMBERS.split()), pattern)
+    return Phrase(typed, _changed(kana, _IN_NUMBERS), pattern)
 
 
 def _count(value: int, counter: str) -> Phrase:
@@ -137,12 +139,9 @@ def _range(chance: random.Random) -> Phrase:
 
 def _date(chance: random.Random) -> Phrase:
     date = _count(chance.randint(1, 12), "月").then(_count(chance.randint(1, 31), "日"))
-    year = _count(chance.randrange(1901, 2050), "年")
-    return (
-        year._replace(digits=year.digits.replace("2せん", "2000")).then(date)
-        if chance.random() < 0.4
-        else date
-    )
+    year = chance.randrange(1901, 2050)
+    with_year = _count(year, "年")._replace(digits=f"{year}ねん").then(date)
+    return with_year if chance.random() < 0.4 else date
 
 
 def _time(chance: random.Random) -> Phrase:

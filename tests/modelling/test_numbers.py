@@ -3,6 +3,7 @@ import random
 import pytest
 
 from kanaforge.text import numbers
+from kanaforge.text.counters import COUNTERS
 
 DIGITS = ["", "いち", "に", "さん", "よん", "ご", "ろく", "なな", "はち", "きゅう"]
 SOUND_CHANGES = {
@@ -29,7 +30,8 @@ def found(text):
     return {
         (run.start() + start, run.start() + end): value
         for run in numbers.NUMERAL_RUN.finditer(text)
-        for start, end, value in numbers.find_numbers(run[0])
+        for start, end, value, fraction in numbers.find_numbers(run[0])
+        if not fraction
     }
 
 
@@ -57,3 +59,16 @@ def test_what_no_one_says_is_no_number(text):
 )
 def test_written_forms(value, digits, kanji):
     assert (numbers.in_digits(value), numbers.in_kanji(value)) == (digits, kanji)
+
+
+@pytest.mark.parametrize(
+    ("number", "counter", "sounds"),
+    [
+        *[("いっ", "本", "ぽん"), ("に", "本", "ほん"), ("さん", "本", "ほん ぼん")],
+        *[("よん", "分", "ふん ぷん"), ("ひゃっ", "個", "こ"), ("よ", "時", "じ")],
+        *[("ろっ", "冊", ""), ("いっ", "枚", ""), ("よ", "枚", ""), ("し", "時", "")],
+    ],
+)
+def test_a_counter_s_sound_after_a_number(number, counter, sounds):
+    (found,) = (each for each in COUNTERS if each.surface == counter)
+    assert list(found.after(number)) == sounds.split()

@@ -44,7 +44,7 @@ def test_a_number_is_read_so_that_it_converts_back():
     rng = random.Random(0)
     for value in (rng.randrange(10, 10 ** rng.randint(2, 8)) for _ in range(300)):
         reading = read_number(in_kanji(value))
-        assert (0, len(reading), value) in set(find_numbers(reading))
+        assert (0, len(reading), value, "") in set(find_numbers(reading))
 
 
 @pytest.mark.parametrize(

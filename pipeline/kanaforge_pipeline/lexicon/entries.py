@@ -95,4 +95,4 @@ def _penalties(entries: pa.Table, class_ids: NDArray[np.int32]) -> Floats:
         + RARE_POS_PENALTY * (class_ids == OTHER_CLASS)
         + (CORPUS_PENALTY + SHORT_CORPUS_PENALTY * is_short) * is_new_katakana
     )
-    return penalties * (origins != Origin.EXTRA)
+    return np.where(origins == Origin.EXTRA, 0.0, penalties)

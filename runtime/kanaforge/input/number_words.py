@@ -46,10 +46,12 @@ _BY_SOUND = {
     sound: [counter for counter in COUNTERS if sound in counter.sounds]
     for sound in {sound for counter in COUNTERS for sound in counter.sounds}
 }
-_LONGEST_SOUND = max(map(len, _BY_SOUND))
 _LONE_PARTS = frozenset((*numbers.DIGIT_READINGS, "せん"))
+_LONE_UNITS = ("じゅう", "じゅっ", "ひゃく", "ひゃっ")
 _HALF = Counter("半", "はん")
-_HAVE_HALVES = ("時", "時間", "年", "ヶ月")
+_HAVE_HALVES = ("じ", "じかん", "ねん", "かげつ")
+_SOUNDS = frozenset([*_BY_SOUND, *(sound + _HALF.reading for sound in _HAVE_HALVES)])
+_LONGEST_SOUND = max(map(len, _SOUNDS))
 _MONTH = "がつ"
 _DAY = next(counter for counter in COUNTERS if counter.surface == "日")
 _DAYS = {reading: day for (day, counter), reading in NATIVE_COUNTS.items() if counter == "日"}
@@ -76,15 +78,19 @@ class NumberWords:
     def spelled(self, text: str, start: int, end: int) -> list[OwnWord]:
         """Each way to write each number that is spelled out in kana."""
         words: list[OwnWord] = []
+        if not (signs := self._finder.find(text, start, end, self._signs)):
+            return words
         done = start
-        for at, _ in self._finder.find(text, start, end, self._signs):
+        for at, _ in signs:
             if day := _DAY_OF_MONTH.match(text, at, end):
                 words += self._day_of_month(*day.span(1), _DAYS[day[1]])
             elif at >= done and (run := numbers.NUMERAL_RUN.match(text, at, end)):
                 done = run.end()
                 is_opening = at == 0 or text[at - 1] in "、。「 "
-                following = text[done : min(done + _LONGEST_SOUND, end)]
-                for word in self._words_of_run(run[0], following, is_opening):
+                # Only counters matter after the run. Leaving out the rest lets the cache work.
+                sounds = self._finder.find(text, at, min(done + _LONGEST_SOUND, end), _SOUNDS)
+                last = max([done, *[each[1] for each in sounds if each[0] <= done]])
+                for word in self._words_of_run(run[0], text[done:last], is_opening):
                     words.append(tuple.__new__(OwnWord, (at + word[0], at + word[1], *word[2:])))
         return words
 
@@ -92,20 +98,15 @@ class NumberWords:
         """3まん5せん as one number, and the counters after typed digits."""
         words: list[OwnWord] = []
         for digits in _DIGITS.finditer(lookup, start, end):
-            for number_end in _ends_of_number(lookup, digits.start(), end):
-                stretch = slice(digits.start(), number_end)
-                normal = _UNIT.sub(lambda unit: _UNITS[unit[0]], lookup[stretch])
-                value = int(normal) if normal.isdecimal() else None
-                counts = list(_counts_at(lookup, number_end, end, value))
+            for last in _ends_of_number(lookup, digits.start(), end):
+                normal = _with_units(lookup[digits.start() : last])
+                counts = list(_counts_at(lookup, last, end, _ending(normal)))
                 words += self._counter_words(counts, lookup, end)
-                if number_end > digits.end():
-                    surface = _UNIT.sub(lambda unit: _UNITS[unit[0]], text[stretch])
-                    is_doubtful = not counts and normal[-1] in "百千兆"
-                    cost = DOUBT_COST * is_doubtful - COUNTER_GAIN[2]
+                if last > digits.end():
+                    cost = DOUBT_COST * (not counts and normal[-1] in "百千兆") - COUNTER_GAIN[2]
                     cost += 2 * DOUBT_COST * bool(_WON_AND_LOST.search(normal))
-                    words.append(
-                        self._class_word(digits.start(), number_end, surface, normal, cost)
-                    )
+                    surface = _with_units(text[digits.start() : last])
+                    words.append(self._class_word(digits.start(), last, surface, normal, cost))
         return words
 
     def _find_words_of_run(self, run: str, following: str, is_opening: bool) -> list[OwnWord]:
@@ -115,9 +116,10 @@ class NumberWords:
         words: list[OwnWord] = []
         for number in found:
             spelled = text[number.start : number.end]
+            value = None if number.fraction else number.value
             counts = [
                 count
-                for count in _counts_at(text, number.end, len(text), _whole_value(number))
+                for count in _counts_at(text, number.end, len(text), value)
                 if text[count.start : count.end] in count.counter.after(spelled)
             ]
             if number.fraction:
@@ -169,7 +171,11 @@ class NumberWords:
         digits = in_digits(upper.value)
         if upper.fraction or digits.rstrip("0万") != str(lower.value + 1):
             return []
-        cost = RANGE_COST - COUNTER_GAIN[2] * (is_opening or lower.value != 2)
+        cost = RANGE_COST
+        if lower.value != 2:
+            cost -= COUNTER_GAIN[2]
+        elif is_opening:  # anywhere else, に is more often the particle
+            cost -= SURE_GAIN
         return [
             self._class_word(lower.start, upper.end, surface, digits, cost)
             for surface in (
@@ -188,7 +194,7 @@ class NumberWords:
     def _counter_words(self, counts: Iterable[_Count], text: str, end: int) -> Iterator[OwnWord]:
         for count in counts:
             last = count.end
-            if count.counter.surface in _HAVE_HALVES and text.startswith(_HALF.reading, last, end):
+            if count.counter.reading in _HAVE_HALVES and text.startswith(_HALF.reading, last, end):
                 last += len(_HALF.reading)
                 yield from self._placed(_Count(_HALF, count.end, last), COUNTER_GAIN[-1])
             length = min(last - count.start, len(COUNTER_GAIN) - 1)
@@ -215,28 +221,40 @@ class NumberWords:
 @cache
 def _signs_of_numbers() -> tuple[ReadingFinder, frozenset[str]]:
     """Kana that a number starts with. Most readings have none, and cost only this search."""
+    ranges = list(numbers.ranges())
     counts = [
         number + sound
-        for number in (*numbers.DIGIT_READINGS, *numbers.UNIT_READINGS)
+        for number in (*_LONE_PARTS, *_LONE_UNITS, *ranges)
         for counter in COUNTERS
         for sound in counter.after(number)
         if len(number + sound) >= SHORTEST_COUNT or number not in _LONE_PARTS
     ]
-    signs = frozenset([*numbers.openings(), *counts, *(_MONTH + day for day in _DAYS)])
+    wide_ranges = [each + unit for each in ranges for unit in numbers.UNIT_READINGS]
+    days = [_MONTH + day for day in _DAYS]
+    signs = frozenset([*numbers.openings(), *counts, *wide_ranges, *days])
     finder = ReadingFinder()
-    for sign in signs:
-        finder.add(sign)
+    for each in signs | _SOUNDS:
+        finder.add(each)
     return finder, signs
 
 
-def _whole_value(number: SpelledNumber) -> int | None:
-    return None if number.fraction else number.value
+def _with_units(typed: str) -> str:
+    return _UNIT.sub(lambda unit: _UNITS[unit[0]], typed)
+
+
+def _ending(number: str) -> int | None:
+    """A whole number that takes the same counters as this one; None for a decimal."""
+    if not number[-1].isdecimal():
+        return 10_000
+    if "." in number:
+        return None
+    return int(number) if number.isdecimal() else 10_000 + int(number[-1])
 
 
 def _counts_at(text: str, start: int, end: int, value: int | None) -> Iterator[_Count]:
     for last in range(start + 1, min(start + _LONGEST_SOUND, end) + 1):
         for counter in _BY_SOUND.get(text[start:last], ()):
-            if counter.numbers is None or (value is not None and value in counter.numbers):
+            if counter.can_count(value, text[start:last]):
                 yield _Count(counter, start, last)
 
 

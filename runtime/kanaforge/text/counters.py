@@ -30,6 +30,12 @@ class Counter(NamedTuple):
     def sounds(self) -> list[str]:
         return list(dict.fromkeys([self.reading, self._after_cut, self.voiced or self.reading]))
 
+    def can_count(self, value: int | None, sound: str) -> bool:
+        """Whether it may follow a number with this sound. A decimal's value is None."""
+        if sound not in (self.reading, self._after_cut):
+            return value is not None and (value % 10 == 3 or value % 1000 == 0)
+        return self.numbers is None or (value is not None and value in self.numbers)
+
     def after(self, number: str) -> Iterator[str]:
         """Its readings after a number that is spelled so; none if no one says that."""
         if number.endswith("っ"):
@@ -56,8 +62,9 @@ _PLAIN = (
     "週間しゅうかん 日間にちかん ヶ月かげつ 世紀せいき 種類しゅるい 店舗てんぽ 丁目ちょうめ "
     "番地ばんち 箇所かしょ 世帯せたい 文字もじ 周年しゅうねん ページぺーじ ドルどる ユーロゆーろ "
     "キロきろ メートルめーとる センチせんち ミリみり グラムぐらむ リットルりっとる トンとん "
-    "パーセントぱーせんと ポイントぽいんと チームちーむ 段階だんかい 項目こうもく 試合しあい 作品さくひん "
-    "部屋へや 科目かもく 世代せだい 方向ほうこう 連勝れんしょう 連休れんきゅう"
+    "パーセントぱーせんと ポイントぽいんと チームちーむ 段階だんかい 項目こうもく "
+    "試合しあい 作品さくひん 部屋へや 科目かもく 世代せだい 方向ほうこう "
+    "連勝れんしょう 連休れんきゅう"
 )
 COUNTERS = (
     Counter("円", "えん", digits=("よ",)),

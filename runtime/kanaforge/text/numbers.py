@@ -23,7 +23,7 @@ CUT_OFF = {
 """How the end of a number may be cut off before the next word."""
 
 DIGIT_READINGS = tuple(_DIGITS)
-UNIT_READINGS = tuple(_UNITS)
+UNIT_READINGS = (*_UNITS, *_MYRIADS)
 _ZERO = ("れい", "ぜろ")
 _POINT = "てん"
 _FRACTION_DIGITS = {
@@ -60,13 +60,19 @@ class SpelledNumber(NamedTuple):
 
 
 def openings() -> Iterator[str]:
-    """Every number but a lone digit or unit starts with one of these, and so does a range."""
+    """Every number but a lone digit or unit starts with one of these."""
     for first, second in product(_PARTS, repeat=2):
-        is_range = first in _DIGITS and _DIGITS[first] + 1 == _DIGITS.get(second)
-        if is_range or _is_whole_number(first + second):
+        if _is_whole_number(first + second):
             yield first + second
     for first, digit in product((*_DIGITS, *_UNITS, *_ZERO), _FRACTION_DIGITS):
         yield first + _POINT + digit
+
+
+def ranges() -> Iterator[str]:
+    """Two digits in a row that give a rough number, as にさん does."""
+    for first, second in product(_DIGITS, repeat=2):
+        if _DIGITS[first] + 1 == _DIGITS[second] and not first.endswith("っ"):
+            yield first + second
 
 
 def find_numbers(run: str) -> Iterator[SpelledNumber]:
