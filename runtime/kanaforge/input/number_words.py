@@ -112,7 +112,9 @@ class NumberWords:
     def _find_words_of_run(self, run: str, following: str, is_opening: bool) -> list[OwnWord]:
         text = run + following
         found = list(numbers.find_numbers(run))
-        digits = {number.end: number for number in found if number.value < 9}
+        digits = {
+            number.end: number for number in found if number.value < 9 and not number.fraction
+        }
         words: list[OwnWord] = []
         for number in found:
             spelled = text[number.start : number.end]
@@ -126,9 +128,10 @@ class NumberWords:
                 words.append(self._decimal(number, spelled, bool(counts)))
             elif number.value >= 10:
                 words += self._whole(number.start, number.end, number.value, bool(counts), 0)
-            if counts and (lower := digits.get(number.start)) and not lower.fraction:
-                words += self._range(lower, number, is_opening and lower.start == 0)
-            if spelled in _LONE_PARTS:
+            lower = digits.get(number.start) if counts else None
+            if lower and (rough := self._range(lower, number, is_opening and lower.start == 0)):
+                words += rough
+            elif spelled in _LONE_PARTS:
                 counts = [each for each in counts if self._is_count(text, number, each, is_opening)]
                 if counts and number.value < 10:
                     words += self._whole(*number[:3], True, -COUNTER_GAIN[2] * (spelled == "に"))
