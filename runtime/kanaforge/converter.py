@@ -16,7 +16,7 @@ from kanaforge.conversion.batches import map_chunks, usable_cores
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.long_text import LONG_TEXT, MAX_PIECE, best_combinations, split_request
 from kanaforge.conversion.symbol_paths import with_symbols
-from kanaforge.decoder.query import Search
+from kanaforge.decoder.query import SearchLimits
 from kanaforge.extras.extras import Clock, Extras
 from kanaforge.index.file import open_index
 from kanaforge.index.format import Index
@@ -92,7 +92,7 @@ class Converter:
         return converter
 
     @classmethod
-    def from_index(cls, path: File, search: Search = DEFAULT_SEARCH) -> Converter:
+    def from_index(cls, path: File, search: SearchLimits = DEFAULT_SEARCH) -> Converter:
         """For the build, which has just written this index. The file is not checked."""
         return cls(Engine(open_index(path), search, partial(open_index, path)), RerankingWeights())
 
@@ -292,12 +292,12 @@ class Converter:
         self._engine.user_words.remove(_entry(reading, surface, pos))
 
 
-def _search_for(k: int, preset: Search) -> Search:
+def _search_for(k: int, preset: SearchLimits) -> SearchLimits:
     """Fewer paths are the first of the preset's. More need a wider search to be found."""
     if k <= preset.k:
         return preset
     wider = 2 * math.log(k / preset.k)
-    return Search(k, max(k, preset.beam), preset.margin + wider, preset.slack + wider)
+    return SearchLimits(k, max(k, preset.beam), preset.margin + wider, preset.slack + wider)
 
 
 def _entry(reading: str, surface: str, pos: str = "") -> DictionaryEntry:

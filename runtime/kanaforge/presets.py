@@ -1,7 +1,7 @@
 """How hard a converter searches."""
 
-from kanaforge.decoder.query import Search
+from kanaforge.decoder.query import SearchLimits
 
 DEFAULT_K = 10
-DEFAULT_SEARCH = Search(k=DEFAULT_K, beam=12, margin=9.0, slack=7.0)
-FAST_SEARCH = Search(k=3, beam=3, margin=4.5, slack=2.0)
+DEFAULT_SEARCH = SearchLimits(k=DEFAULT_K, beam=16, margin=9.0, slack=4.0)
+FAST_SEARCH = SearchLimits(k=3, beam=6, margin=5.0, slack=3.0)

@@ -10,11 +10,11 @@ import pytest
 import made_up_paths
 from kanaforge import Converter, RerankingWeights
 from kanaforge.decoder.decoder import Decoder
-from kanaforge.decoder.query import Query, Search
+from kanaforge.decoder.query import Query, SearchLimits
 from kanaforge.index.file import open_index
 from kanaforge.index.format import UNITS_PER_NAT
 
-BEAM_OFF = Search(k=10, beam=10**6, margin=math.inf, slack=math.inf)
+BEAM_OFF = SearchLimits(k=10, beam=10**6, margin=math.inf, slack=math.inf)
 # The index rounds each order's share of a word's cost to 1/16 nat.
 ROUNDING_PER_WORD = 0.1
 EOS, UNKNOWN = 0, -1

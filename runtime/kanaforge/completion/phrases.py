@@ -9,7 +9,7 @@ import re
 from typing import Any, NamedTuple
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.kanaforge.completion.next_words import (
     FAVOURITES,
     MAX_KEPT,
@@ -76,7 +76,7 @@ class PhraseSearch:
         if query.banned:
             remove_words(self.lattice, query.banned)
         self.context = query.context
-        self.viterbi.search(BEAM, 8 * UNIT, 8 * UNIT, self.context, 1)
+        self.viterbi.search(BEAM, 8 * UNIT, 8 * UNIT, self.context, 1, False)
         self.count, self.lowest = 0, INFINITE >> 1
         self.margin = MARGIN + max(k - 5, 0) * UNIT // 5
         self._begin_phrases(min(k + SPARE_WORDS, MAX_KEPT))
@@ -213,9 +213,9 @@ class PhraseSearch:
             while step.cost != self.viterbi.states[state].cost:
                 step = self.viterbi.steps + step.next
             span = self.lattice.spans + step.span
-            size = 4 * (step.entry.length + span.end - span.start)
+            size = (step.entry.length + span.end - span.start) * cython.sizeof(cython.uint)
             text = cython.cast("unsigned int*", self._text.reserve(size))
             length = self.lattice.write_surface(step.entry, span, text)
-            surface = PyUnicode_FromKindAndData(4, text, length) + surface
+            surface = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text, length) + surface
             state = step.source
         return surface

@@ -10,7 +10,7 @@ from kanaforge.conversion.decoders import Vector
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.grouping import is_function_word
 from kanaforge.conversion.number_forms import number_forms
-from kanaforge.decoder.query import Search
+from kanaforge.decoder.query import SearchLimits
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.layout import lay_out
 from kanaforge.input.request import Request
@@ -23,8 +23,8 @@ from kanaforge.user_words.parts_of_speech import INFLECTING, may_replace, sudach
 from kanaforge.user_words.store import WordList
 from kanaforge_schemas.words import UNKNOWN_ID
 
-_FIRST_PAGE_SEARCH = Search(k=12, beam=12, margin=10.0, slack=8.0)
-_WIDE_SEARCH = Search(k=30, beam=30, margin=14.0, slack=14.0)
+_FIRST_PAGE_SEARCH = SearchLimits(k=12, beam=12, margin=10.0, slack=8.0)
+_WIDE_SEARCH = SearchLimits(k=30, beam=30, margin=14.0, slack=14.0)
 _CONTEXT_CHARACTERS = 12
 _NO_STEMS = ("助", "接頭辞", NUMERAL_POS)
 
@@ -169,7 +169,7 @@ class _SegmentCandidates:
         yield from modelled
         yield from ((each.surface, "compound", each.cost) for each in self._rank(_WIDE_SEARCH))
 
-    def _rank(self, search: Search) -> list[Ranked]:
+    def _rank(self, search: SearchLimits) -> list[Ranked]:
         """By the model alone: what the user prefers is listed before these anyway."""
         engine, end = self._engine, self._end
         paths = engine.ranked(self._query, search, self._weights)

@@ -7,7 +7,7 @@ from typing import Any
 
 from kanaforge.decoder.batch import best_surfaces
 from kanaforge.decoder.decoder import Decoder
-from kanaforge.decoder.query import OwnWord, Query, Search
+from kanaforge.decoder.query import OwnWord, Query, SearchLimits
 from kanaforge.index.format import Index
 
 Vector = tuple[float, ...]
@@ -23,13 +23,15 @@ class Decoders:
         self._index = index
         self._idle: list[Decoder] = []
 
-    def best_surface(self, query: Query, search: Search, weights: Vector) -> str:
+    def best_surface(self, query: Query, search: SearchLimits, weights: Vector) -> str:
         decoder = self._take()
         surface = decoder.best_surface(query, search, weights)
         self._idle.append(decoder)
         return surface
 
-    def best_surfaces(self, queries: list[Query], search: Search, weights: Vector) -> list[str]:
+    def best_surfaces(
+        self, queries: list[Query], search: SearchLimits, weights: Vector
+    ) -> list[str]:
         decoders = [self._take() for _ in queries[:_AT_ONCE]]
         surfaces = []
         for start in range(0, len(queries), _AT_ONCE):
@@ -37,14 +39,14 @@ class Decoders:
         self._idle.extend(decoders)
         return surfaces
 
-    def best_path(self, query: Query, search: Search, weights: Vector) -> tuple[str, bytes]:
+    def best_path(self, query: Query, search: SearchLimits, weights: Vector) -> tuple[str, bytes]:
         """The surface, and its words in the decoder's `WORD_FORMAT`."""
         decoder = self._take()
         path = decoder.best_surface(query, search, weights), decoder.last_words()
         self._idle.append(decoder)
         return path
 
-    def paths(self, query: Query, search: Search, weights: Vector) -> list[Any]:
+    def paths(self, query: Query, search: SearchLimits, weights: Vector) -> list[Any]:
         decoder = self._take()
         paths = decoder.paths(query, search, weights)
         if search.k * len(query.text) <= _KEPT_WORK:

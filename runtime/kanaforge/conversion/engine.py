@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kanaforge.conversion.alignment import aligned_words
 from kanaforge.conversion.decoders import Decoders, Vector
 from kanaforge.conversion.tokens import unpack_tokens
-from kanaforge.decoder.query import OwnWord, Placed, Query, Search
+from kanaforge.decoder.query import OwnWord, Placed, Query, SearchLimits
 from kanaforge.extras.extras import Extras
 from kanaforge.index.format import Index
 from kanaforge.input.layout import Layout, lay_out
@@ -25,7 +25,7 @@ from kanaforge.weights import RerankingWeights
 RawPath = Any
 """As `Decoder.paths` gives it: the surface, two costs, and so on, with the packed words last."""
 
-_EXHAUSTIVE = Search(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
+_EXHAUSTIVE = SearchLimits(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
 _rerank_cost = itemgetter(2)
 
 
@@ -41,7 +41,7 @@ class Engine:
     def __init__(
         self,
         index: Index,
-        search: Search,
+        search: SearchLimits,
         reopen: Callable[[], Index],
         user_words: UserWords | None = None,
         history: History | None = None,
@@ -93,7 +93,7 @@ class Engine:
             return Found(self.ranked(asked.query, self.search, weights)[:1], layout, asked)
         return Found([self.decoders.best_path(asked.query, self.search, weights)], layout, asked)
 
-    def paths(self, request: Request, search: Search, weights: Vector) -> Found:
+    def paths(self, request: Request, search: SearchLimits, weights: Vector) -> Found:
         layout = lay_out(request)
         asked = self._ask(layout)
         if asked.is_decided:
@@ -115,7 +115,7 @@ class Engine:
         found = [path for path in paths if path[0] == surface and not self._offences(path, query)]
         return Found(found, layout, asked)
 
-    def ranked(self, query: Query, search: Search, weights: Vector) -> list[RawPath]:
+    def ranked(self, query: Query, search: SearchLimits, weights: Vector) -> list[RawPath]:
         """By `rerank_cost`; Viterbi's order breaks a tie. None spells a suppressed word."""
         paths = self.decoders.paths(query, search, weights)
         banned = set(query.banned)

@@ -1,4 +1,4 @@
-"""Several conversions for one release of the GIL, which can take as long to regain as one does."""
+"""Converts several queries without the GIL, since regaining it can take as long as one query."""
 
 from typing import Any
 
@@ -6,11 +6,11 @@ import cython
 from cython.cimports.kanaforge.decoder.decoder import Decoder
 from cython.cimports.kanaforge.decoder.memory import Memory
 
-from kanaforge.decoder.query import Query, Search
+from kanaforge.decoder.query import Query, SearchLimits
 
 
 def best_surfaces(
-    decoders: list[Any], queries: list[Query], search: Search, weights: tuple[float, ...]
+    decoders: list[Any], queries: list[Query], search: SearchLimits, weights: tuple[float, ...]
 ) -> list[str]:
     """`Decoder.best_surface` for each query, each with a decoder of its own."""
     count, memory = len(queries), Memory()

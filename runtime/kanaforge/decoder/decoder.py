@@ -14,7 +14,7 @@ from cython.cimports.kanaforge.decoder.viterbi import Viterbi
 
 from kanaforge.decoder.features import FEATURE_NAMES
 from kanaforge.decoder.ngrams import word_ngrams
-from kanaforge.decoder.query import OwnWord, Query, Search
+from kanaforge.decoder.query import OwnWord, Query, SearchLimits
 from kanaforge.index import format
 from kanaforge.index.format import Index
 
@@ -40,7 +40,7 @@ class Decoder:
         self.weights = cython.cast("double*", self._numbers.reserve(size))
         self.values = self.weights + MAIN_WEIGHTS + FEATURES
 
-    def best_surface(self, query: Query, search: Search, weights: tuple[float, ...]) -> str:
+    def best_surface(self, query: Query, search: SearchLimits, weights: tuple[float, ...]) -> str:
         """Of the k best paths, the one that reranking puts first."""
         self._load(query, search, weights)
         with cython.nogil:
@@ -48,7 +48,7 @@ class Decoder:
         surface: str = self.path.text_between(self.context, self.path.length)
         return surface
 
-    def paths(self, query: Query, search: Search, weights: tuple[float, ...]) -> list[Any]:
+    def paths(self, query: Query, search: SearchLimits, weights: tuple[float, ...]) -> list[Any]:
         """In Viterbi's order: the fields of each `KBestPath`, with its words packed last."""
         self._load(query, search, weights)
         with cython.nogil:
@@ -87,7 +87,7 @@ class Decoder:
         words: list[OwnWord] = list_words(self.lattice, whole)
         return words
 
-    def _load(self, query: Query, search: Search, weights: tuple[float, ...]) -> None:
+    def _load(self, query: Query, search: SearchLimits, weights: tuple[float, ...]) -> None:
         self.lattice.load(query)
         self.is_filled = bool(query.banned)
         if self.is_filled:  # otherwise later, without the GIL
@@ -95,8 +95,8 @@ class Decoder:
             remove_words(self.lattice, query.banned)
         self.context = query.context
         self.k, self.beam = search.k, search.beam
-        self.margin = int(min(search.margin * UNIT, INFINITE >> 4))
-        self.slack = int(min(search.slack * UNIT, INFINITE >> 4))
+        self.margin = int(min(search.margin * UNIT, INFINITE >> 6))
+        self.slack = int(min(search.slack * UNIT, INFINITE >> 6))
         if min(self.k, self.beam) < 1 or min(self.margin, self.slack) < 0:
             raise ValueError(f"{search} finds nothing")
         if weights is not self.weight_vector:
@@ -114,9 +114,9 @@ class Decoder:
     def _find_paths(self) -> int:
         if not self.is_filled:
             self._fill_lattice()
-        self.viterbi.search(self.beam, self.margin, self.slack, self.context, self.k)
+        self.viterbi.search(self.beam, self.margin, self.slack, self.context, self.k, True)
         self.kbest.begin(self.k)
-        self.found = cython.cast("int*", self._found.reserve(4 * self.k))
+        self.found = cython.cast("int*", self._found.reserve(self.k * cython.sizeof(cython.int)))
         for count in range(self.k):
             self.found[count] = self.kbest.next_path()
             if self.found[count] == NONE:

@@ -1,9 +1,9 @@
 cimport cython
 from kanaforge.decoder.feature_values cimport FeatureValues
 from kanaforge.decoder.pairs cimport Pairs
-from kanaforge.decoder.ngrams cimport Ngrams
 from kanaforge.decoder.path cimport Path
-from kanaforge.decoder.records cimport History, Word
+from kanaforge.decoder.records cimport Word
+from kanaforge.decoder.sequences cimport Sequence
 
 cdef int TRAITS, CHARACTER_CODES, NAME, NUMERAL, ADVERB, PARTICLE, HELPER
 cdef int FEW_SOURCES, NOUN, VERB, ADJECTIVE, PREFIX, SUFFIX
@@ -12,7 +12,7 @@ cdef double SHORT_TEXT, UNIT, TRAIT_UNIT
 @cython.final
 cdef class Features:
     cdef Pairs pairs
-    cdef Ngrams characters, classes
+    cdef Sequence characters, classes
     cdef const unsigned char[::1] class_kinds
     cdef const signed char[::1] word_traits
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import cython
 from cython.cimports.kanaforge.decoder.feature_values import FeatureValues
-from cython.cimports.kanaforge.decoder.ngrams import Ngrams
 from cython.cimports.kanaforge.decoder.pairs import Pairs
-from cython.cimports.kanaforge.decoder.records import NONE, History, Step
+from cython.cimports.kanaforge.decoder.records import NONE
+from cython.cimports.kanaforge.decoder.sequences import Sequence
 from cython.cimports.libc.string import memset
 
 from kanaforge.index import format
@@ -42,8 +42,8 @@ ADVERB, HELPER, PARTICLE = Kind.ADVERB, Kind.HELPER, Kind.PARTICLE
 class Features:
     def __init__(self, index: Index) -> None:
         self.pairs = Pairs(index)
-        self.characters = Ngrams(index.characters)
-        self.classes = Ngrams(index.classes)
+        self.characters = Sequence(index.characters)
+        self.classes = Sequence(index.classes)
         self.class_kinds = index.class_kinds
         self.word_traits = index.word_traits
 
@@ -91,27 +91,22 @@ class Features:
             values.lone_affix = kind in (PREFIX, SUFFIX)
 
     def _character_cost(self, path: Any) -> float:
-        history = cython.declare(History)
-        step = cython.declare(Step)
-        self.characters.begin(cython.address(history))
+        self.characters.begin()
         first = path.words[path.first].text_start
         cost: int = 0
         for position in range(max(first - 3, 0), path.length):
             code = cython.cast(cython.int, min(path.text[position], CHARACTER_CODES - 1))
-            self.characters.follow(cython.address(history), code, 0, cython.address(step))
+            added = self.characters.add(code)
             if position >= first:
-                cost += self.characters.unigram_costs[code] + step.cost
+                cost += self.characters.ngrams.unigram_costs[code] + added
         return cost / UNIT
 
     def _class_cost(self, path: Any) -> float:
-        history = cython.declare(History)
-        step = cython.declare(Step)
-        self.classes.begin(cython.address(history))
+        self.classes.begin()
         cost: int = 0
         for number in range(path.count):
-            word_class = path.words[number].step.entry.word_class
-            self.classes.follow(cython.address(history), word_class, 0, cython.address(step))
-            cost += step.cost if number >= path.first else 0
+            added = self.classes.add(path.words[number].step.entry.word_class)
+            cost += added if number >= path.first else 0
         return cost / UNIT
 
     def _mixed_numerals(self, path: Any) -> int:

@@ -1,7 +1,8 @@
 """The best paths with distinct surfaces, in order: A* from the end, with Viterbi's exact costs.
 
-A state takes up at most k suffixes, each with another surface. Any further one has k better
-paths ahead of it, so the time is linear in the input however many paths spell the same text.
+Paths grow backwards, as suffixes. A state is expanded for at most k suffixes with distinct texts:
+a later one would lead only to paths worse than k others. So the time is linear in the input,
+however many paths spell the same text.
 """
 
 from typing import Any
@@ -20,7 +21,8 @@ class KBest:
     def begin(self, k: int) -> int:
         self.k = k
         self.suffix_count = self.heap_size = 0
-        self.taken = cython.cast("int*", self._taken.reserve(4 * self.viterbi.state_count))
+        size = self.viterbi.state_count * cython.sizeof(cython.int)
+        self.taken = cython.cast("int*", self._taken.reserve(size))
         for state in range(self.viterbi.state_count):
             self.taken[state] = NONE
         return self._push(self.viterbi.state_count - 1, NONE, NONE, 0)
@@ -44,6 +46,7 @@ class KBest:
         return -1
 
     def _take(self, number: int) -> bool:
+        """Add a suffix to its state's list, unless that is full or has the same text."""
         suffix = self.suffixes + number
         other, count = self.taken[suffix.state], 0
         while other != NONE:
@@ -55,13 +58,13 @@ class KBest:
         return True
 
     def _hash(self, suffix: Any) -> int:
-        """By character, so that it does not depend on where the words end."""
+        """Hash the suffix's text by character, so that where its words end makes no difference."""
         suffix.hash = 1 if suffix.rest == NONE else self.suffixes[suffix.rest].hash
         if suffix.rest == NONE or self.viterbi.steps[suffix.step].span == NONE:
             return 0
         step = self.viterbi.steps + suffix.step
         span = self.viterbi.lattice.spans + step.span
-        size = 4 * (step.entry.length + span.end - span.start)
+        size = (step.entry.length + span.end - span.start) * cython.sizeof(cython.uint)
         surface = cython.cast("unsigned int*", self._surface.reserve(size))
         length = self.viterbi.lattice.write_surface(step.entry, span, surface)
         for place in range(length - 1, -1, -1):
@@ -75,7 +78,9 @@ class KBest:
             size = (number + 1) * cython.sizeof(Suffix)
             self.suffixes = cython.cast("Suffix*", self._suffixes.reserve(size))
             capacity = self._suffixes.size // cython.sizeof(Suffix)
-            self.heap = cython.cast("int*", self._heap.reserve(4 * capacity))
+            self.heap = cython.cast(
+                "int*", self._heap.reserve(capacity * cython.sizeof(cython.int))
+            )
         suffix = self.suffixes + number
         suffix.state, suffix.step, suffix.rest, suffix.cost = state, step, rest, cost
         suffix.total = cost + self.viterbi.states[state].cost

@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 from cython.cimports.kanaforge.decoder.memory import Memory
-from cython.cimports.kanaforge.decoder.records import NONE, Entry, Span
+from cython.cimports.kanaforge.decoder.records import NONE, LatticeSpan, LexiconEntry
 
 from kanaforge.decoder.query import Query
 from kanaforge.index import format
@@ -13,7 +13,9 @@ from kanaforge.text import kana
 
 AS_TYPED = format.AS_TYPED
 AS_KATAKANA = format.AS_KATAKANA
-FIRST_OWN_TEXT = AS_KATAKANA - 1  # from here down, `Entry.text` points into the lattice's text
+FIRST_OWN_TEXT = (
+    AS_KATAKANA - 1
+)  # from here down, an entry's `text` points into the lattice's text
 KANA_KEY = format.KANA_KEY
 KANA_CODES = format.KANA_CODES
 KATAKANA_COST_STEP = format.ARC_COST_STEP
@@ -50,17 +52,19 @@ class Lattice:
         self.length = self.text_length = length = cython.cast(cython.int, len(text))
         if len(lookup) != length or (written and len(written) != length):
             raise ValueError("a query's text, lookup and written differ in length")
-        self.text = cython.cast("unsigned int*", self._text.reserve(4 * length))
-        self.keys = cython.cast("unsigned short*", self._keys.reserve(2 * length))
-        self.reach = cython.cast("int*", self._reach.reserve(4 * length))
-        self.first_span = cython.cast("int*", self._ends.reserve(8 * (length + 1)))
+        self._reserve_text(length)
+        size = length * cython.sizeof(cython.ushort)
+        self.keys = cython.cast("unsigned short*", self._keys.reserve(size))
+        self.reach = cython.cast("int*", self._reach.reserve(length * cython.sizeof(cython.int)))
+        size = 2 * cython.sizeof(cython.int) * (length + 1)
+        self.first_span = cython.cast("int*", self._ends.reserve(size))
         self.last_span = self.first_span + length + 1
         offers = ((0, query.words), *query.offers)
         own: int = MAX_KATAKANA * length
         for offer in offers:
             own += len(offer[1])
-        own *= cython.sizeof(Entry)
-        self.own_entries = cython.cast("Entry*", self._own_entries.reserve(own))
+        own *= cython.sizeof(LexiconEntry)
+        self.own_entries = cython.cast("LexiconEntry*", self._own_entries.reserve(own))
         self.span_count = self.own_count = 0
         self.has_scored_text = self.writes_scored_text = False
 
@@ -82,7 +86,7 @@ class Lattice:
                 self._add_own_word(offset, cython.cast(tuple, word))
 
     def add_dictionary_words(self) -> int:
-        entries = cython.cast("Entry*", cython.address(self.entry_bytes[0]))
+        entries = cython.cast("LexiconEntry*", cython.address(self.entry_bytes[0]))
         for start in range(self.length):
             node = 0
             for end in range(start + 1, self.reach[start] + 1):
@@ -161,8 +165,7 @@ class Lattice:
         if end > self.reach[start]:
             return
         scored_length = min(len(scored_as), end - start)
-        size = 4 * (self.text_length + len(surface) + 1 + scored_length)
-        self.text = cython.cast("unsigned int*", self._text.reserve(size))
+        self._reserve_text(self.text_length + len(surface) + 1 + scored_length)
         entry = self.own_entries + self.own_count
         entry.text, entry.length = FIRST_OWN_TEXT - self.text_length, len(surface)
         entry.word, entry.word_class, entry.cost, entry.vector = word_id, word_class, cost, vector
@@ -174,23 +177,27 @@ class Lattice:
         self.own_count += 1
         self._add_span(start, end, entry, 1)
 
+    def _reserve_text(self, length: int) -> None:
+        size = length * cython.sizeof(cython.uint)
+        self.text = cython.cast("unsigned int*", self._text.reserve(size))
+
     def _append_text(self, text: str, length: int) -> None:
         for place in range(length):
             self.text[self.text_length + place] = ord(text[place])
         self.text_length += length
 
     def _add_span(self, start: int, end: int, entries: Any, count: int) -> int:
-        size = (self.span_count + 1) * cython.sizeof(Span)
+        number = self.span_count
+        size = (number + 1) * cython.sizeof(LatticeSpan)
         if size >= self._spans.size:
-            self.spans = cython.cast("Span*", self._spans.reserve(size))
-        span = self.spans + self.span_count
+            self.spans = cython.cast("LatticeSpan*", self._spans.reserve(size))
+        span = self.spans + number
         span.entries, span.count, span.start, span.end, span.next = entries, count, start, end, NONE
         if self.first_span[end] == NONE:
-            self.first_span[end] = self.span_count
+            self.first_span[end] = number
         else:
-            self.spans[self.last_span[end]].next = self.span_count
-        self.last_span[end] = self.span_count
-        self.span_count += 1
+            self.spans[self.last_span[end]].next = number
+        self.last_span[end], self.span_count = number, number + 1
         return 0
 
     def _first(self, node: int, column: int) -> int:
@@ -216,7 +223,7 @@ class Lattice:
 
 
 def _key(character: int, is_written: bool) -> int:
-    """A character's label in the trie; see `index.format.reading_keys`."""
+    """A character's label in the trie; see `KANA_KEY` in `index/format.py`."""
     if not is_written and ord("ぁ") <= character <= ord("ゖ"):
         return KANA_KEY + 1 + character - ord("ぁ")
     if not is_written and character == ord("ー"):

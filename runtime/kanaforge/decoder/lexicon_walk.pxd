@@ -1,6 +1,6 @@
 cimport cython
 from kanaforge.decoder.lattice cimport Lattice
-from kanaforge.decoder.records cimport Entry
+from kanaforge.decoder.records cimport LexiconEntry
 
 cdef enum:
     MAX_DEPTH = 48  # longer readings are left out
@@ -14,7 +14,7 @@ cdef int KANA_KEY, KANA_CODES, AS_TYPED, AS_KATAKANA, REMEMBERED
 @cython.final
 cdef class LexiconWalk:
     cdef Lattice lattice
-    cdef const Entry* entries
+    cdef const LexiconEntry* entries
     cdef int entry_count
     cdef int first_nodes[MAX_DEPTH + 2]
     cdef int first_entries[MAX_DEPTH + 2]

@@ -32,7 +32,7 @@ class LexiconWalk:
 
     def __init__(self, index: Index) -> None:
         self.lattice = Lattice(index)
-        self.entries = cython.cast("Entry*", cython.address(self.lattice.entry_bytes[0]))
+        self.entries = cython.cast("LexiconEntry*", cython.address(self.lattice.entry_bytes[0]))
         self._spelled = {}
         node = 0
         for depth in range(MAX_DEPTH + 2):

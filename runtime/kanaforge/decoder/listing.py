@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.kanaforge.decoder.memory import Memory
 
 from kanaforge.decoder.query import OwnWord, Placed
@@ -47,6 +47,8 @@ def remove_words(lattice: Any, banned: Collection[Placed]) -> None:
 
 
 def _surface(lattice: Any, entry: Any, span: Any, memory: Any) -> str:
-    text = cython.cast("unsigned int*", memory.reserve(4 * (entry.length + span.end - span.start)))
-    surface: str = PyUnicode_FromKindAndData(4, text, lattice.write_surface(entry, span, text))
+    size = (entry.length + span.end - span.start) * cython.sizeof(cython.uint)
+    text = cython.cast("unsigned int*", memory.reserve(size))
+    length = lattice.write_surface(entry, span, text)
+    surface: str = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, text, length)
     return surface

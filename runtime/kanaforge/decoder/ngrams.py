@@ -5,7 +5,8 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, Entry, Step
+from cython.cimports.kanaforge.decoder.prefetching import prefetch
+from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, LexiconEntry, Step
 
 from kanaforge.index import format
 from kanaforge.index.format import Index, NgramArrays
@@ -33,7 +34,7 @@ class Ngrams:
         self.branching = arrays.branching
         self.first_arcs = arrays.first_arcs
         self.backoffs = arrays.backoffs
-        self.class_costs = np.zeros(1, np.int16) if class_costs is None else class_costs
+        self.class_costs = np.zeros(1, np.int8) if class_costs is None else class_costs
         self.words = len(arrays.unigram_costs)
         self.classes = math.isqrt(len(self.class_costs))
         self.known_class_share = round(256 * known_class_share)
@@ -62,6 +63,13 @@ class Ngrams:
             else:
                 history.word_backoff = backoff
 
+    def prefetch_history(self, step: Any) -> None:
+        """Ask for the memory that `advance` will read."""
+        prefetch(cython.address(self.first_arcs[max(step.entry.word, 0)]))
+        prefetch(cython.address(self.backoffs[max(step.entry.word, 0)]))
+        prefetch(cython.address(self.branching[2 * (max(step.arcs[0], 0) >> 5)]))
+        prefetch(cython.address(self.branching[2 * (max(step.arcs[1], 0) >> 5)]))
+
     def extend(
         self,
         history: Any,
@@ -78,64 +86,112 @@ class Ngrams:
         A step that is cheaper by `margin` or more lowers the limit for those after it.
         An entry is not looked at if its context would have to gain more than `slack` for it.
         """
-        class_costs = cython.address(self.class_costs[history.word_class * self.classes])
         written = 0
         for number in range(count):
-            entry = entries + number
+            entry, step = entries + number, steps + written
             if cost + entry.cost - slack > limit:
                 break
-            key = cython.cast(cython.uint, entry.word) * SCRAMBLER & KEY_MASK
-            arc = self._find_bigram(history, key) if entry.word != NONE else NONE
-            step = steps + written
-            step.arcs[0] = step.arcs[1] = NONE
-            step.order = 1
-            step.ngram = history.longer_backoffs[0] + history.longer_backoffs[1]
-            if arc == NONE:
-                step.bigram = history.word_backoff + class_costs[entry.word_class]
-            else:
-                class_cost = class_costs[entry.word_class] * self.known_class_share >> 8
-                step.bigram = self._cost(arc) + class_cost
-                for length in range(1, 3):
-                    step.order += 1
-                    step.arcs[length - 1] = self._if_branching(arc)
-                    arc = self._find(history.first[length], history.end[length], key)
-                    if arc == NONE:
-                        break
-                    step.ngram += self._cost(arc) - history.longer_backoffs[length - 1]
-                else:
-                    step.order += 1
-            step.cost = cost + entry.cost + step.bigram + step.ngram
+            arc = NONE
+            if self._may_follow(history, entry):
+                arc = self._find(history.first[0], history.end[0], _key(entry))
+            self._step(history, cost, entry, arc, step)
             if step.cost <= limit:
-                step.entry, step.unigram = entry, entry.cost
                 limit = min(limit, step.cost + margin)
                 written += 1
         return written
 
+    def make_steps(
+        self, states: Any, moves: Any, count: int, limit: int, margin: int, steps: Any
+    ) -> int:
+        """`extend` for many states at once. It needs room for twice `count` moves.
+
+        Waiting for memory takes most of the time. So the first loops have no branches, and ask
+        for what the later ones will read.
+        """
+        arcs, fallbacks = cython.address(self.arcs[0]), moves + count
+        known = unknown = written = 0
+        for number in range(count):
+            move = moves[number]
+            state = states + move.source
+            history = cython.address(state.history)
+            may_follow = self._may_follow(history, move.entry)
+            place = _interpolate(history.first[0], history.end[0], _key(move.entry))
+            prefetch(arcs + place * may_follow)
+            cost = state.cost + move.entry.cost + self._class_cost(history, move.entry)
+            cost += history.word_backoff + history.longer_backoffs[0] + history.longer_backoffs[1]
+            moves[known] = fallbacks[unknown] = move
+            known += may_follow
+            unknown += (cost <= limit) & ~may_follow
+        for number in range(known):
+            history = cython.address(states[moves[number].source].history)
+            key = _key(moves[number].entry)
+            prefetch(arcs + self._aim(history.first[0], history.end[0], key))
+            prefetch(arcs + _interpolate(history.first[1], history.end[1], key))
+        for number in range(known + unknown):
+            move = moves[number] if number < known else fallbacks[number - known]
+            state, step = states + move.source, steps + written
+            history = cython.address(state.history)
+            arc = NONE
+            if number < known:
+                arc = self._find(history.first[0], history.end[0], _key(move.entry))
+            self._step(history, state.cost, move.entry, arc, step)
+            step.source, step.span = move.source, move.span
+            written += step.cost <= limit
+            limit = min(limit, step.cost + margin)
+        return written
+
     def follow(self, history: Any, word: int, word_class: int, step: Any) -> None:
         """Take the one step to a given word, and move the history on. Sets no unigram cost."""
-        entry = cython.declare(Entry)
+        entry = cython.declare(LexiconEntry)
         entry.word, entry.word_class, entry.cost = word, word_class, 0
         self.extend(history, 0, cython.address(entry), 1, INFINITE, 0, 0, step)
         self.advance(step, history)
 
-    def _find_bigram(self, history: Any, key: int) -> int:
-        """Most bigrams are unknown, and the filter tells so with one read."""
-        width = cython.cast(cython.longlong, history.end[0] - history.first[0])
-        place = history.first[0] + (width * key >> KEY_BITS)
-        bits = self.bigram_filter[place >> 2]
-        if not bits >> (key & 31) & bits >> (key >> 5 & 31) & 1:
-            return -1
-        return self._find(history.first[0], history.end[0], key)
+    def _step(self, history: Any, cost: int, entry: Any, arc: int, step: Any) -> None:
+        """Fill in the step to an entry, given the arc of its bigram or NONE."""
+        step.entry, step.unigram = entry, entry.cost
+        step.arcs[0] = step.arcs[1] = NONE
+        order, bigram = 1, self._class_cost(history, entry)
+        ngram = history.longer_backoffs[0] + history.longer_backoffs[1]
+        if arc == NONE:
+            bigram += history.word_backoff
+        else:
+            bigram = self._cost(arc) + (bigram * self.known_class_share >> 8)
+            for length in range(1, 3):
+                order += 1
+                step.arcs[length - 1] = self._if_branching(arc)
+                arc = self._find(history.first[length], history.end[length], _key(entry))
+                if arc == NONE:
+                    break
+                ngram += self._cost(arc) - history.longer_backoffs[length - 1]
+            else:
+                order += 1
+        step.order, step.bigram, step.ngram = order, bigram, ngram
+        step.cost = cost + entry.cost + bigram + ngram
+
+    def _class_cost(self, history: Any, entry: Any) -> int:
+        stored: int = self.class_costs[history.word_class * self.classes + entry.word_class]
+        return stored * COST_STEP
+
+    def _may_follow(self, history: Any, entry: Any) -> int:
+        """0 if the bigram is certainly unknown, as most are: the filter tells so with one read."""
+        key = _key(entry)
+        bits = self.bigram_filter[_interpolate(history.first[0], history.end[0], key) >> 2]
+        passes: int = bits >> (key & 31) & bits >> (key >> 5 & 31) & (entry.word != NONE)
+        return passes
+
+    def _aim(self, first: int, end: int, key: int) -> int:
+        """Keys are spread evenly, so a second interpolation lands next to the right place."""
+        if first == end:
+            return first
+        place = _interpolate(first, end, key)
+        error = cython.cast(cython.longlong, key) - (self.arcs[place] >> KEY_SHIFT)
+        return min(max(place + ((end - first) * error >> KEY_BITS), first), end - 1)
 
     def _find(self, first: int, end: int, key: int) -> int:
-        """Keys are spread evenly, so two interpolations land next to the right place."""
         if first == end:
             return -1
-        width = cython.cast(cython.longlong, end - first)
-        place = first + (width * key >> KEY_BITS)
-        if width > 16:
-            error = cython.cast(cython.longlong, key) - (self.arcs[place] >> KEY_SHIFT)
-            place = min(max(place + (width * error >> KEY_BITS), first), end - 1)
+        place = self._aim(first, end, key)
         while place > first and self.arcs[place] >> KEY_SHIFT > key:
             place -= 1
         while place < end - 1 and self.arcs[place] >> KEY_SHIFT < key:
@@ -161,6 +217,17 @@ class Ngrams:
 
 def word_ngrams(index: Index) -> Ngrams:
     return Ngrams(index.words, index.class_costs, index.settings["known_class_share"])
+
+
+def _key(entry: Any) -> int:
+    key: int = cython.cast(cython.uint, entry.word) * SCRAMBLER & KEY_MASK
+    return key
+
+
+def _interpolate(first: int, end: int, key: int) -> int:
+    """Where a key would lie among some arcs if their keys were spread exactly evenly."""
+    place: int = first + (cython.cast(cython.longlong, end - first) * key >> KEY_BITS)
+    return place
 
 
 def _count_bits(bits: int) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.kanaforge.decoder.memory import Memory
 from cython.cimports.kanaforge.decoder.records import NONE, Word
 
@@ -28,7 +28,8 @@ class Path:
             if step.span != NONE:
                 span = self.kbest.viterbi.lattice.spans + step.span
                 word.start, word.end = span.start, span.end
-                size = 4 * (self.length + step.entry.length + span.end - span.start)
+                most = self.length + step.entry.length + span.end - span.start
+                size = most * cython.sizeof(cython.uint)
                 self.text = cython.cast("unsigned int*", self._text.reserve(size))
                 self.length += self.kbest.viterbi.lattice.write_surface(
                     step.entry, span, self.text + self.length
@@ -48,5 +49,5 @@ class Path:
             suffix = self.kbest.suffixes[suffix].rest
 
     def text_between(self, start: int, end: int) -> str:
-        text: str = PyUnicode_FromKindAndData(4, self.text + start, end - start)
+        text: str = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, self.text + start, end - start)
         return text

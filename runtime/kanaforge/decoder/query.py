@@ -44,7 +44,7 @@ class Query(NamedTuple):
     """More words. Those of one reading are made once, and then offered wherever it occurs."""
 
 
-class Search(NamedTuple):
+class SearchLimits(NamedTuple):
     """How hard to search."""
 
     k: int
@@ -53,4 +53,4 @@ class Search(NamedTuple):
     margin: float
     """A state this many nats behind the best at its position is dropped."""
     slack: float
-    """An entry is passed over if its context would have to gain more nats to get it inside."""
+    """An entry is not looked up if n-grams would have to gain more nats to bring it within that."""

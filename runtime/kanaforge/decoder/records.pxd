@@ -4,7 +4,7 @@ cdef enum:
     NONE = -1
     INFINITE = 0x70000000
 
-cdef struct Entry:  # a way to write a reading; the layout is index.format.ENTRY
+cdef struct LexiconEntry:  # a way to write a reading; the layout is index.format.ENTRY
     int word
     int text
     short cost
@@ -12,8 +12,8 @@ cdef struct Entry:  # a way to write a reading; the layout is index.format.ENTRY
     unsigned short vector
     unsigned short length
 
-cdef struct Span:  # the entries that cover one stretch of the input, the cheapest first
-    const Entry* entries
+cdef struct LatticeSpan:  # the entries that cover one stretch of the input, the cheapest first
+    const LexiconEntry* entries
     int count
     int start
     int end
@@ -26,8 +26,13 @@ cdef struct History:  # what the model knows of the words so far
     int word_backoff
     int longer_backoffs[2]
 
+cdef struct Move:  # a step whose cost is not yet known
+    const LexiconEntry* entry
+    int source
+    int span
+
 cdef struct Step:  # one entry after one state
-    const Entry* entry
+    const LexiconEntry* entry
     int cost  # of the best path up to and including this step
     int unigram
     int bigram
@@ -42,11 +47,6 @@ cdef struct State:  # all paths to one position that the model cannot tell apart
     History history
     int cost
     int steps  # the first of the steps into it
-
-cdef struct Group:  # the steps that would share a state, while the beam is being chosen
-    int key
-    int best  # its cheapest step
-    int state
 
 cdef struct Suffix:  # the end of a path, from one state on
     unsigned long long hash

@@ -12,7 +12,7 @@ from kanaforge.index.format import UNITS_PER_NAT, Index
 from kanaforge_schemas.words import EOS_ID, OTHER_CLASS, UNKNOWN_ID
 
 
-class Scores(NamedTuple):
+class WordCosts(NamedTuple):
     """One item for each word and for each closing `<eos>`, which counts in full here."""
 
     unigram_cost: NDArray[np.float64]
@@ -22,7 +22,7 @@ class Scores(NamedTuple):
     order: NDArray[np.int32]
 
 
-def score_sentences(index: Index, word_ids: ArrayLike, offsets: ArrayLike) -> Scores:
+def score_sentences(index: Index, word_ids: ArrayLike, offsets: ArrayLike) -> WordCosts:
     """Sentence i is `word_ids[offsets[i]:offsets[i + 1]]`; -1 is an unknown word."""
     bounds = np.asarray(offsets)
     words = np.asarray(word_ids, np.int32)[bounds[0] : bounds[len(bounds) - 1]]
@@ -35,7 +35,7 @@ def score_sentences(index: Index, word_ids: ArrayLike, offsets: ArrayLike) -> Sc
     parts = np.empty((3, len(words)), np.int32)
     _score(word_ngrams(index), words, classes, parts)
     bigram, ngram = parts[:2] / UNITS_PER_NAT
-    return Scores(unigram / UNITS_PER_NAT, bigram, ngram, parts[2])
+    return WordCosts(unigram / UNITS_PER_NAT, bigram, ngram, parts[2])
 
 
 def _score(ngrams: Any, words: Any, classes: Any, parts: Any) -> None:

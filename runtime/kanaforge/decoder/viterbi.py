@@ -3,117 +3,126 @@
 from typing import Any
 
 import cython
+from cython.cimports.kanaforge.decoder.beam import Beam
+from cython.cimports.kanaforge.decoder.lookahead import Lookahead
 from cython.cimports.kanaforge.decoder.memory import Memory
-from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, Group, State, Step
+from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, Move, State, Step
 
-from kanaforge.index.format import Index
+from kanaforge.index.format import UNITS_PER_NAT, Index
+
+SHORT_INPUT = 8
+"""Fewer characters are searched more widely: there are few paths, and k of them are wanted."""
+RIVAL_ALLOWANCE = 2 * UNITS_PER_NAT
+"""Added to the margin where a step is compared with an estimate."""
+MARGIN_FOR_A_PATH = UNITS_PER_NAT
+"""Added to the margin at the last position, for each path that is wanted."""
 
 
 class Viterbi:
-    """State 0 opens the sentence, and the last state closes it."""
+    """State 0 opens the sentence, and the last state closes it. A position may have none."""
 
     def __init__(self, index: Index, lattice: Any, ngrams: Any) -> None:
-        self.lattice = lattice
-        self.ngrams = ngrams
+        self.lattice, self.ngrams = lattice, ngrams
+        self.lookahead, self.beam = Lookahead(lattice), Beam(ngrams)
         self.eos_share = round(256 * index.settings["eos_share"])
-        self._states, self._steps, self._candidates = Memory(), Memory(), Memory()
-        self._groups, self._first_states, self._beam = Memory(), Memory(), Memory()
+        self._states, self._steps, self._first_states = Memory(), Memory(), Memory()
+        self._moves, self._candidates = Memory(), Memory()
 
-    def search(self, beam: int, margin: int, slack: int, context: int, k: int) -> int:
+    def search(
+        self, width: int, margin: int, slack: int, context: int, k: int, is_finished: bool
+    ) -> int:
+        """Unless the input `is_finished`, what lies ahead is unknown and prunes nothing."""
         length = self.lattice.length
-        self.first_states = cython.cast("int*", self._first_states.reserve(4 * (length + 2)))
+        size = (length + 2) * cython.sizeof(cython.int)
+        self.first_states = cython.cast("int*", self._first_states.reserve(size))
         self.state_count = self.step_count = self.first_states[0] = 0
         start = self._add_state()
         start.cost = 0
         self.ngrams.begin(cython.address(start.history))
+        is_short = length - context < SHORT_INPUT
+        looks_ahead = is_finished and not is_short
+        if looks_ahead:
+            self.lookahead.begin()
         for end in range(1, length + 1):
             self.first_states[end] = self.state_count
+            if looks_ahead and self.first_states[end - 1] < self.state_count:
+                self.lookahead.reach(end - 1, self.states[self.first_states[end - 1]].cost)
+            rival = self.lookahead.rival_cost(end) if looks_ahead else INFINITE
             if end == length and k > 1:  # the last word's homophones all need a state
-                beam, margin = max(beam, 2 * k), min(2 * margin, INFINITE >> 4)
-            self._gather(end, margin, slack)
-            # One state after the context, so that all paths read the context alike.
-            self._keep_best(1 if end == context else beam, self.lattice.ends_sentence(end))
+                width = max(width, 2 * k)
+                margin += margin if is_short else min(k * MARGIN_FOR_A_PATH, margin)
+            count = self._gather(end, rival, margin, slack)
+            if count:
+                # One state after the context, so that all paths read the context alike.
+                restarts = self.lattice.ends_sentence(end)
+                self._keep_best(count, 1 if end == context else width, margin, restarts)
         return self._close()
 
-    def _gather(self, end: int, margin: int, slack: int) -> int:
-        """List the steps that end at a position."""
-        self.candidate_count = 0
-        self.limit = INFINITE
+    def _gather(self, end: int, rival: int, margin: int, slack: int) -> int:
+        """Put the steps that end at a position into `candidates`, and give their number."""
+        lowest, number = INFINITE, self.lattice.first_span[end]
+        while number != NONE:
+            span = self.lattice.spans + number
+            first = self.first_states[span.start]
+            if span.count and first < self.first_states[span.start + 1]:
+                lowest = min(lowest, self.states[first].cost + span.entries.cost)
+            number = span.next
+        limit = min(lowest, rival) + margin + slack
+        if lowest == INFINITE or lowest > limit:
+            return 0
+        count = self._list_moves(end, limit)
+        size = count * cython.sizeof(Step)
+        self.candidates = cython.cast("Step*", self._candidates.reserve(size))
+        limit = rival + RIVAL_ALLOWANCE + margin
+        kept: int = self.ngrams.make_steps(
+            self.states, self.moves, count, limit, margin, self.candidates
+        )
+        return kept
+
+    def _list_moves(self, end: int, limit: int) -> int:
+        """Pair the entries that end here with the states before them, up to a unigram cost."""
+        count, states = 0, self.states
         number = self.lattice.first_span[end]
         while number != NONE:
             span = self.lattice.spans + number
-            for source in range(self.first_states[span.start], self.first_states[span.start + 1]):
-                state = self.states + source
-                if state.cost + span.entries.cost - slack > self.limit:
-                    break  # the later states cost more
-                size = (self.candidate_count + span.count) * cython.sizeof(Step)
-                if size >= self._candidates.size:
-                    self.candidates = cython.cast("Step*", self._candidates.reserve(size))
-                steps = self.candidates + self.candidate_count
-                history = cython.address(state.history)
-                count = self.ngrams.extend(
-                    history, state.cost, span.entries, span.count, self.limit, margin, slack, steps
-                )
-                for new in range(count):
-                    steps[new].source, steps[new].span = source, number
-                    self.limit = min(self.limit, steps[new].cost + margin)
-                self.candidate_count += count
+            first, last = self.first_states[span.start], self.first_states[span.start + 1] - 1
+            if span.count and first <= last and states[first].cost + span.entries.cost <= limit:
+                most = count + span.count * (last - first + 1)
+                size = 2 * cython.sizeof(Move) * most  # as `make_steps` asks
+                self.moves = moves = cython.cast("Move*", self._moves.reserve(size))
+                for place in range(span.count):  # entries and states both come cheapest first
+                    entry = span.entries + place
+                    while last >= first and states[last].cost + entry.cost > limit:
+                        last -= 1
+                    if last < first:
+                        break
+                    for source in range(first, last + 1):
+                        move = moves + count
+                        move.entry, move.source, move.span = entry, source, number
+                        count += 1
             number = span.next
-        return 0
+        return count
 
-    def _keep_best(self, beam: int, restarts: bool) -> int:
-        """Merge the candidates that the model cannot tell apart, and make states of the best."""
-        slots = 8
-        while slots < 2 * self.candidate_count:
-            slots *= 2
-        self.groups = cython.cast("Group*", self._groups.reserve(slots * cython.sizeof(Group)))
-        for slot in range(slots):
-            self.groups[slot].best = self.groups[slot].state = NONE
-        for number in range(self.candidate_count):
-            step = self.candidates + number
-            step.next = NONE  # for now, its group
-            if step.cost > self.limit:
-                continue
-            key = 0 if restarts else self._state_key(step)
-            slot = cython.cast(cython.longlong, key) * 0x61C88647 >> 12 & slots - 1
-            while self.groups[slot].best != NONE and self.groups[slot].key != key:
-                slot = slot + 1 & slots - 1
-            group = self.groups + slot
-            if group.best == NONE or step.cost < self.candidates[group.best].cost:
-                group.key, group.best = key, number
-            step.next = slot
-
-        best = cython.cast("int*", self._beam.reserve(4 * (self.candidate_count + 1)))
-        kept = 0
-        for number in range(self.candidate_count):  # an insertion sort; the earlier wins a tie
-            step = self.candidates + number
-            if step.next == NONE or self.groups[step.next].best != number:
-                continue
-            place = kept
-            while place and self.candidates[best[place - 1]].cost > step.cost:
-                best[place] = best[place - 1]
-                place -= 1
-            best[place] = number
-            kept = min(kept + 1, beam)
-
-        for place in range(kept):
-            step = self.candidates + best[place]
-            self.groups[step.next].state = self.state_count
-            state = self._add_state()
+    def _keep_best(self, count: int, width: int, margin: int, restarts: bool) -> int:
+        """Make states of the best candidates. Where a new sentence starts, one is enough."""
+        self.beam.merge(self.candidates, count, margin, restarts)
+        first = self.state_count
+        for rank in range(self.beam.choose(width)):
+            history = cython.address(self._add_state().history)
             if restarts:
-                self.ngrams.begin(cython.address(state.history))
+                self.ngrams.begin(history)
             else:
-                self.ngrams.advance(step, cython.address(state.history))
-        size = (self.step_count + self.candidate_count) * cython.sizeof(Step)
+                self.ngrams.advance(self.candidates + self.beam.best[rank].best, history)
+        size = (self.step_count + count) * cython.sizeof(Step)
         self.steps = cython.cast("Step*", self._steps.reserve(size))
-        for number in range(self.candidate_count):
+        for number in range(count):
             step = self.candidates + number
-            if step.next != NONE and self.groups[step.next].state != NONE:
-                self._link(step, self.states + self.groups[step.next].state)
+            if step.next != NONE and self.beam.groups[step.next].rank != NONE:
+                self._link(step, self.states + first + self.beam.groups[step.next].rank)
         return 0
 
     def _close(self) -> int:
-        """People convert fragments, so every part of the closing <eos> counts for less."""
+        """Add the steps to <eos>. Their costs are scaled down, as people convert fragments too."""
         first, end = self.first_states[self.lattice.length], self.state_count
         final = self._add_state()
         size = (self.step_count + end - first) * cython.sizeof(Step)
@@ -130,15 +139,6 @@ class Viterbi:
             step.source, step.span = source, NONE
             self._link(cython.address(step), final)
         return 0
-
-    def _state_key(self, step: Any) -> int:
-        """The longest ending of the path that some n-gram goes on from."""
-        key: int = max(step.arcs[0], step.arcs[1])
-        if key == NONE and step.entry.word != NONE:
-            key = -1 - step.entry.word
-        elif key == NONE:
-            key = -1 - self.ngrams.words - step.entry.word_class
-        return key
 
     def _add_state(self) -> Any:
         size = (self.state_count + 1) * cython.sizeof(State)

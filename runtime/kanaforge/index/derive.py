@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kanaforge.index.format import CHARACTER_CODES, Index, kind_of, to_units
+from kanaforge.index.format import CHARACTER_CODES, Index, kind_of, to_byte_steps, to_units
 from kanaforge.index.katakana import spelling_costs
 from kanaforge.index.lexicon import pack_lexicon
 from kanaforge.index.migration import migrate_embeddings, migrate_traits
@@ -95,7 +95,7 @@ def derive_words(parts: ReadParts) -> tuple[Arrays, dict[str, Any]]:
         "katakana_costs": spelling_costs(lexicon),
         "word_classes": np.asarray(vocabulary["class_id"], np.uint16),
         "class_kinds": np.array([kind_of(pos) for pos in class_pos], np.uint8),
-        "class_costs": to_units(read(CLASS_COSTS, "cost")["cost"]),
+        "class_costs": to_byte_steps(read(CLASS_COSTS, "cost")["cost"]),
         "word_traits": pack_traits(migrate_traits(read(WORD_TRAITS))),
     }
     noun = class_pos.index(NOUN_POS) if NOUN_POS in class_pos else OTHER_CLASS

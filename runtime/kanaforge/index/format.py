@@ -121,7 +121,7 @@ class Index:
     words: NgramArrays
     word_classes: NDArray[np.uint16]
     class_kinds: NDArray[np.uint8]
-    class_costs: NDArray[np.int16]
+    class_costs: NDArray[np.int8]
     # For reranking: see `reranking.py`.
     characters: NgramArrays
     classes: NgramArrays
@@ -161,6 +161,11 @@ class Index:
 def to_units(nats: ArrayLike) -> NDArray[np.int16]:
     units: NDArray[np.int16] = np.rint(np.multiply(nats, UNITS_PER_NAT)).astype(np.int16)
     return units
+
+
+def to_byte_steps(nats: ArrayLike) -> NDArray[np.int8]:
+    """Up to 8 nats either way."""
+    return to_steps(nats).clip(-128, 127).astype(np.int8)
 
 
 def to_steps(nats: ArrayLike) -> NDArray[np.int64]:

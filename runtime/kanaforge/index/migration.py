@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kanaforge.index.format import UNITS_PER_NAT, to_byte_steps
 from kanaforge.index.slots import SLOTS
 from kanaforge_schemas.traits import FORMAT_1_TRAITS, TRAITS
 
@@ -31,6 +32,8 @@ def migrate_index(version: int, arrays: dict[str, NDArray[Any]], settings: dict[
         traits = arrays["word_traits"].reshape(-1, FORMAT_1_TRAITS)
         arrays["word_traits"] = np.pad(traits, ((0, 0), (0, len(TRAITS) - FORMAT_1_TRAITS))).ravel()
         settings["skip_gram_unit"] = 1 / _FORMAT_1_VECTOR_UNIT**2
+    if arrays["class_costs"].dtype == np.int16:
+        arrays["class_costs"] = to_byte_steps(arrays["class_costs"] / np.float32(UNITS_PER_NAT))
 
 
 def migrate_embeddings(embeddings: pa.Table) -> tuple[pa.Table, pa.Table, pa.Table]:

@@ -7,7 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kanaforge.index.format import CHARACTER_CODES, MEAN_OF_KANJI, NO_VECTOR, to_steps
+from kanaforge.index.format import (
+    CHARACTER_CODES,
+    MEAN_OF_KANJI,
+    NO_VECTOR,
+    to_byte_steps,
+    to_steps,
+)
 from kanaforge_schemas.traits import TRAIT_NAMES
 
 _LARGEST = 127
@@ -68,8 +74,7 @@ def pack_collocations(collocations: pa.Table, embeddings: pa.Table) -> dict[str,
 
 
 def pack_traits(traits: pa.Table) -> NDArray[np.int8]:
-    steps = to_steps(np.stack([traits[name] for name in TRAIT_NAMES], axis=1))
-    return steps.clip(-128, 127).astype(np.int8).ravel()
+    return to_byte_steps(np.stack([traits[name] for name in TRAIT_NAMES], axis=1)).ravel()
 
 
 def _quantize(values: NDArray[Any]) -> NDArray[np.int8]:

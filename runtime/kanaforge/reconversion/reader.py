@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.tokens import unpack_tokens
-from kanaforge.decoder.query import OwnWord, Query, Search
+from kanaforge.decoder.query import OwnWord, Query, SearchLimits
 from kanaforge.decoder.spellings import Spellings
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.own_words import OwnWords
@@ -22,7 +22,7 @@ from kanaforge.text.word_classes import KANJI_NUMBER, KANJI_NUMERALS, NUMERAL_PO
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.words import UNKNOWN_ID
 
-_SEARCH = Search(k=1, beam=8, margin=12.0, slack=12.0)
+_SEARCH = SearchLimits(k=1, beam=8, margin=12.0, slack=12.0)
 _WEIGHTS = RerankingWeights().vector
 _PIECE = re.compile(r"(?s).{1,1000}(?:\Z|(?<=[。、\s]))|.{1,1000}")
 _KANJI = re.compile(f"[{KANJI}]")
