@@ -281,8 +281,9 @@ def test_any_other_kind_of_file_is_refused_by_name(tmp_path, name, content, kind
 
 def test_a_text_field_must_apply_to_some_file(tmp_path):
     plain = save(tmp_path / "a.txt", "ただの文だ。")
-    with pytest.raises(InputError, match=r'a\.txt: the text field "body" cannot apply'):
+    with pytest.raises(InputError, match=r"a\.txt: --text-field body cannot apply"):
         sentences(plain, text_field="body")
+    refused(plain, "--markup html cannot apply", markup="html")
     save(tmp_path / "b.csv", as_csv(ROWS))
     assert sentences(tmp_path, text_field="body") == ["ただの文だ。", *SENTENCES]
 
@@ -317,6 +318,12 @@ def test_a_table_named_like_plain_text_is_not_counted_whole(tmp_path, content):
     refused(save(tmp_path / "a.txt", content), 'no column "text".*--format plain')
     assert sentences(tmp_path / "a.txt", text_field="3")[-1] == "明日届きます"
     assert "北浜" in sentences(tmp_path / "a.txt", format="plain")[-1]
+
+
+def test_a_fragment_of_html_is_known_by_its_first_element(tmp_path):
+    fragment = '<div><p>断片の<b>文</b>だ。</p><script>a = "値です"</script></div>'
+    assert sentences(save(tmp_path / "saved", fragment)) == ["断片の文だ。"]
+    assert sentences(save(tmp_path / "saved", "<p>は段落の印だ。")) == ["<p>は段落の印だ。"]
 
 
 def test_a_page_that_hides_its_body_until_it_has_loaded_is_read():

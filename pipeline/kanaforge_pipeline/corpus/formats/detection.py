@@ -52,7 +52,11 @@ _READABLE = "plain text, CSV, TSV, Parquet, JSON, JSON Lines, HTML or Markdown"
 
 _PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
 _DUMP = re.compile(rf"{_PROLOGUE}<mediawiki\b", re.DOTALL)
-_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body)\b", re.DOTALL | re.IGNORECASE)
+_HTML = re.compile(
+    rf"{_PROLOGUE}<(?:(?:!doctype html|html|head|body|meta)\b"
+    r"|(div|p|h1|h2|title|table|section|article|script)[ >].*?</\1>)",
+    re.DOTALL | re.IGNORECASE,
+)
 _DOCS = re.compile(r"\s*<doc id=")
 _JSON_DOCUMENT = re.compile(r'\s*(?:\[\s*\{\s*"|\[\s*"[^"]*"\s*[,\]]\s*(?:"|\Z)|\{\s*\n\s*")')
 _JSON_RECORD = re.compile(r'\s*\{\s*"')

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -61,7 +62,7 @@ def list_inputs(sources: Sequence[Source], skipped: Sequence[str] = ()) -> list[
         for path, size in list_source(source, skipped).sizes.items():
             identity = os.path.realpath(path) if files.is_local(path) else path
             found.setdefault((source.name, identity), (source, path, size))
-    _check_text_fields([(source, path) for source, path, _ in found.values()])
+    _check_field_options([(source, path) for source, path, _ in found.values()])
     if all(files.is_local(source.path) for source in sources):
         return list(starmap(_identify, found.values()))
     with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
@@ -110,10 +111,14 @@ def unreadable(path: str, error: OSError) -> InputError:
     return InputError(f"{path}: cannot be read: {error.strerror or error}")
 
 
-def _check_text_fields(inputs: Sequence[tuple[Source, str]]) -> None:
-    """One --text-field may be given for a mix of files, but must apply to one of them."""
-    for name in {source.text_field for source, _ in inputs if source.text_field}:
-        given_for = [(source, path) for source, path in inputs if source.text_field == name]
+def _check_field_options(inputs: Sequence[tuple[Source, str]]) -> None:
+    """A --text-field or --markup may be given for a mix of files, but must apply to one."""
+    given: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)
+    for source, path in inputs:
+        for flag, value in (("--text-field", source.text_field), ("--markup", source.markup)):
+            if value:
+                given[f"{flag} {value}"].append((source, path))
+    for option, given_for in given.items():
         given_for.sort(key=lambda each: format_by_name(each[1]) not in WITH_FIELDS)
         for source, path in given_for:
             with naming_faults(path), files.open_file(path) as file:
@@ -121,8 +126,8 @@ def _check_text_fields(inputs: Sequence[tuple[Source, str]]) -> None:
                     break
         else:
             raise InputError(
-                f'{given_for[0][1]}: the text field "{name}" cannot apply: '
-                "this is not CSV, TSV, Parquet or JSON"
+                f"{given_for[0][1]}: {option} cannot apply, as this is not CSV, TSV, Parquet or "
+                "JSON; --format says what a file is"
             )
 
 
