@@ -30,6 +30,8 @@ def parse(text, encoding="utf-8"):
         "よみがな\t表記\n" + TSV,
         "# two files\n問題\t模範解答\n" + TSV.replace("\n", "\n問題\t模範解答\n", 1),
         "src\tref\n" + TSV,
+        "No.\t表記\t読み\t備考\n1\t雨が降る\tあめがふる\t済\n2\t空は青い\tそらはあおい\n",
+        "\t読み\t表記\n\tあめがふる\t雨が降る\n\tそらはあおい\t空は青い\n",
         TSV.replace("\n", "\n\ufeff", 1),
         TSV.replace("\n", "\u3000\n").replace("\t", "\u00a0\t"),
         unicodedata.normalize("NFD", TSV),
@@ -48,7 +50,8 @@ def test_every_form_gives_the_same_cases(text, encoding):
 
 
 def test_further_columns_are_further_answers():
-    assert parse("こども\t子供\t子ども\n") == [Case("こども", ("子供", "子ども"))]
+    for header in ("", "読み\t表記\n", "読み\t表記\t別解\n"):
+        assert parse(f"{header}こども\t子供\t子ども\n") == [Case("こども", ("子供", "子ども"))]
 
 
 def test_a_first_case_is_not_taken_for_a_header():
@@ -92,7 +95,8 @@ def test_ajimee_bench_json_has_katakana_context_and_several_answers():
         ("# nothing\n", "no test case"),
         (TSV + "あめ,雨", "line 3: 'あめ,雨' is not a case"),
         ("雨/あめ が", "line 1: the token 'が'"),
-        ("id\t読み\t表記\n1\tあめがふる\t雨が降る", "line 2: the first column holds a number"),
+        ("1\tあめがふる\t雨が降る", "line 1: the first column holds a number"),
+        ("読み\t表記\t担当\n" + TSV, "line 1: does the column '担当' hold answers"),
         ("\t雨", "line 1: the reading is empty"),
         ("雨が降る\tあめがふる", "swapped"),
         ('[{"input": "ア"}]', "item 1: a case needs"),

@@ -13,9 +13,18 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from kanaforge.text.files import SPACES, compose_marks, decode, is_heading, read_file, split_cells
+from kanaforge.text.files import (
+    READING_TITLES,
+    SPACES,
+    SURFACE_TITLES,
+    compose_marks,
+    decode,
+    read_file,
+    split_cells,
+)
 from kanaforge.text.kana import HIRAGANA, KANJI, READING, to_hiragana
 from kanaforge.text.normalize import normalize
 from kanaforge_schemas.errors import InputError
@@ -23,6 +32,16 @@ from kanaforge_schemas.errors import InputError
 MAX_CASE_CHARACTERS = 10_000
 """Edit distance takes quadratic time, and a case is a sentence or a paragraph."""
 
+_ANSWER_TITLE = re.compile(SURFACE_TITLES, re.IGNORECASE)
+_TITLES = {
+    role: re.compile(titles, re.IGNORECASE)
+    for role, titles in {
+        "reading": READING_TITLES,
+        "answer": f"(?:{SURFACE_TITLES}|alt|variant|other|別|他|許容).*|",
+        "note": r"id|no\.?|index|(?:note|memo|comment|remark|source|status|categor|tag|date).*"
+        "|番号|連番|備考|メモ|注記?|コメント|出典|状態|分類|日付|品詞",
+    }.items()
+}
 _JSON_START = re.compile(r'\s*(?:\[\s*[{\["\]]|\{\s*")')
 _ANTHY = re.compile(r"\|([^\t]+?)\|\s+\|([^\t]+)\|")
 _TOKEN_GAP = re.compile(r" +|(?<![/ ])\u3000+(?!/)")
@@ -62,20 +81,49 @@ def short_names(paths: Sequence[str]) -> list[str]:
 
 def _line_cases(text: str, where: str) -> Iterator[Case]:
     first: list[str] = []
+    header: list[str] = []
     for number, line in enumerate(text.split("\n"), start=1):
         cells = split_cells(compose_marks(line))
         if not line.strip() or cells[0].startswith(("#", ";;")):
             continue
         first = first or cells
-        if is_heading(cells):
-            continue
         try:
-            case = _checked(_line_case(cells))
+            if roles := _column_roles(cells):
+                header = roles
+                continue
+            case = _checked(_line_case(_by_role(cells, header)))
         except ValueError as error:
             raise InputError(f"{where}, line {number}: {error}") from error
         # Joined files repeat their header.
         if not (cells == first and len(cells) > 1 and _is_titles(case)):
             yield case
+
+
+def _column_roles(titles: list[str]) -> list[str]:
+    """What each column holds, if this row has the usual titles of a header."""
+    if not any(map(_TITLES["reading"].fullmatch, titles)):
+        return []
+    roles = [
+        next((role for role, known in _TITLES.items() if known.fullmatch(title)), "")
+        for title in titles
+    ]
+    if not any(_ANSWER_TITLE.match(title) for title in titles):
+        return []
+    if "" in roles:
+        raise ValueError(
+            f"does the column {titles[roles.index('')][:40]!r} hold answers? "
+            "Give it the title `answer` or `note`"
+        )
+    return roles
+
+
+def _by_role(cells: list[str], roles: list[str]) -> list[str]:
+    """The reading, then the answers. Those past the header's end are answers too."""
+    if len(cells) == 1 or not roles:
+        return cells
+    columns = list(zip_longest(cells, roles, fillvalue=""))
+    reading = columns[roles.index("reading")][0]
+    return [reading, *(cell for cell, role in columns if role in ("answer", ""))]
 
 
 def _is_titles(row: Case) -> bool:

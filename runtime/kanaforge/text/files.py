@@ -15,14 +15,14 @@ READING_TITLES = (
     "reading|yomi|yomigana|furigana|kana|hiragana|input"
     "|(?:読み|よみ|ヨミ)(?:がな|ガナ|仮名|かた|方)?|ふりがな|フリガナ|ひらがな|かな|カナ|入力"
 )
+SURFACE_TITLES = (
+    "surface|word|kanji|expected|answer|output|target|text|sentence|reference|gold|correct"
+    "|単語|語句|表記|正解|正答|正しい|解答|回答|答え|期待|漢字|変換|表層|候補|用語|出力|文章|原文"
+)
+"""The beginnings of such titles."""
 
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
-_HEADING = re.compile(
-    f"(?:{READING_TITLES})\t"
-    "(?:surface|word|kanji|expected|answer|output|target|text|sentence|reference|gold|correct"
-    "|単語|語句|表記|正解|正答|正しい|解答|回答|答え|期待|漢字|変換|表層|候補|用語|出力|文章|原文)",
-    re.IGNORECASE,
-)
+_HEADING = re.compile(f"(?:{READING_TITLES})\t(?:{SURFACE_TITLES})", re.IGNORECASE)
 _WITH_MARKS = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _INNER_BYTE_ORDER_MARK = re.compile("(?<=[^\n\ufeff])\ufeff")
 
