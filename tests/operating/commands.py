@@ -1,19 +1,24 @@
-"""Runs `kanaforge-pipeline` as an operator does: as a process, in a folder of its own."""
+"""Runs `kanaforge-pipeline` as an operator does, in a folder of its own."""
 
+import io
 import json
+import logging
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pyarrow.parquet as pq
 import xxhash
 
+from kanaforge_pipeline.cli import main
 from kanaforge_schemas import layout
 from kanaforge_schemas.manifest import Manifest
 
@@ -52,7 +57,41 @@ def rows(model):
     return {path: pq.read_table(folder / path) for path in paths if not path.startswith("reports/")}
 
 
-class Run:
+class Outcome:
+    def succeeds(self):
+        return self.ends_with(0)
+
+    def fails_with(self, *words, status=1):
+        """Its only line, beside progress, must hold these words."""
+        lines = [line for line in self.ends_with(status).log.splitlines() if " INFO " not in line]
+        assert len(lines) == 1 and all(word in lines[0] for word in words), self.log
+        return self
+
+
+class Call(Outcome):
+    """The command in the test's own process, which saves importing Beam again."""
+
+    def __init__(self, words, folder):
+        with (
+            chdir(folder),
+            redirect_stdout(io.StringIO()) as output,
+            redirect_stderr(io.StringIO()) as log,
+            patch.object(logging.root, "handlers", []),
+            patch.object(signal, "signal"),
+            patch.dict(os.environ),
+        ):
+            try:
+                self.status = main(list(words))
+            except SystemExit as stop:
+                self.status = stop.code
+        self.output, self.log = output.getvalue(), log.getvalue()
+
+    def ends_with(self, status):
+        assert self.status == status, self.log
+        return self
+
+
+class Run(Outcome):
     def __init__(self, command, folder, environment, **popen_options):
         self.process = subprocess.Popen(
             command,
@@ -82,15 +121,6 @@ class Run:
         assert self.process.returncode == status, self.log
         assert "Traceback" not in (self.log or ""), self.log
         wait_for(lambda: not self.processes())
-        return self
-
-    def succeeds(self):
-        return self.ends_with(0)
-
-    def fails_with(self, *words, status=1):
-        """Its only line, beside progress, must hold these words."""
-        lines = [line for line in self.ends_with(status).log.splitlines() if " INFO " not in line]
-        assert len(lines) == 1 and all(word in lines[0] for word in words), self.log
         return self
 
 
@@ -141,6 +171,14 @@ class Site:
 
     def build(self, *words, **options):
         return self.run("build", *SMALL_BUILD, "--direct_num_workers=2", *words, **options)
+
+    def call(self, command, *words):
+        """Like `run`, for a test that is not about processes."""
+        in_memory = ["--direct_running_mode=in_memory"] * (command == "build")
+        return Call([command, *in_memory, *words], self.folder)
+
+    def call_build(self, *words):
+        return self.call("build", *SMALL_BUILD, *words)
 
     def struck_process(self):
         return int(wait_for(lambda: self.mark.exists() and self.mark.read_text()))

@@ -35,7 +35,7 @@ def test_a_killed_driver_leaves_no_worker_and_the_next_build_resumes(site, first
     killed = site.summary()["run"]
     cached = {path: path.stat().st_ino for path in site.folder.glob("cache/*/*.parquet")}
 
-    site.build("--cache=cache").succeeds()
+    site.call_build("--cache=cache").succeeds()
     assert {path.parent.name for path in cached} == {"sentences", "tokens"}
     assert {path: path.stat().st_ino for path in cached} == cached
     assert rows(site.model) == rows(first_build.model)
@@ -46,7 +46,7 @@ def test_a_killed_driver_leaves_no_worker_and_the_next_build_resumes(site, first
 def test_a_driver_killed_as_it_publishes_leaves_the_old_model_current(site):
     site.build(fault="die", at=r"/current\.json$").ends_with(-signal.SIGKILL)
     assert site.current() == site.first_version
-    assert "published" in site.build().succeeds().output
+    assert "published" in site.call_build().succeeds().output
     assert site.current() != site.first_version
     assert sorted(os.listdir(site.model)) == [
         "building",
@@ -94,14 +94,14 @@ def test_an_unwritable_output_is_refused_before_any_work(site):
 
 
 def test_corrupt_cache_entries_are_made_again(site, first_build):
-    site.build("--cache=cache").succeeds()
+    site.call_build("--cache=cache").succeeds()
     entries = sorted(site.folder.glob("cache/*/*"))
     for number, path in enumerate(entries):
         content = bytearray(path.read_bytes())
         content[len(content) // 3] ^= 0x55
         path.write_bytes(content if number % 2 else content[: len(content) // 2])
     assert len(entries) > 4
-    site.build("--cache=cache", "--force").succeeds()
+    site.call_build("--cache=cache", "--force").succeeds()
     assert rows(site.model) == rows(first_build.model)
 
 
@@ -122,12 +122,12 @@ def test_corrupt_cache_entries_are_made_again(site, first_build):
 )
 def test_a_mistake_is_an_error_before_any_work(empty_site, words, status, message):
     (empty_site.folder / "typo.yml").write_text("cahce: cache")
-    empty_site.build(*words).fails_with(message, status=status)
+    empty_site.call_build(*words).fails_with(message, status=status)
     assert not empty_site.model.exists()
 
 
 def test_someone_elses_current_json_is_not_overwritten(empty_site):
     empty_site.model.mkdir()
     (empty_site.model / "current.json").write_text('{"amperes": 3}')
-    empty_site.build().fails_with("current.json", "not overwritten")
+    empty_site.call_build().fails_with("current.json", "not overwritten")
     assert os.listdir(empty_site.model) == ["current.json"]

@@ -26,7 +26,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch, capsys):
 def test_sentences_prints_the_sources_of_a_build_file(empty_site):
     (empty_site.folder / "diary.txt").write_text("朝から雨が降った。傘を忘れて困った。", "cp932")
     (empty_site.folder / "build.yml").write_text("sources: {text: diary.txt, encoding: cp932}")
-    printed = empty_site.run("sentences", "--config=build.yml").succeeds().output
+    printed = empty_site.call("sentences", "--config=build.yml").succeeds().output
     assert printed == "朝から雨が降った。\n傘を忘れて困った。\n"
 
 

@@ -28,7 +28,7 @@ def released(tmp_path):
 
 def build(site):
     flags = ["--order=2", "--holdout=0.15", "--cache=cache", "--prune-cache"]
-    return site.build(*flags, "--direct_running_mode=in_memory")
+    return site.call_build(*flags)
 
 
 def test_the_next_build_compares_with_the_old_model_and_publishes(released):

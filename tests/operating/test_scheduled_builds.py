@@ -38,7 +38,9 @@ def test_a_terminal_gets_a_bar_and_one_worker_gives_the_same_rows(empty_site, fi
 
 def test_change_rollback_and_damage_decide_whether_there_is_work(site):
     def status(*words):
-        printed = site.build("--json", "--cache=cache", "--prune-cache", *words).succeeds().output
+        printed = (
+            site.call_build("--json", "--cache=cache", "--prune-cache", *words).succeeds().output
+        )
         return json.loads(printed)["status"]
 
     assert status() == "published"
@@ -51,7 +53,7 @@ def test_change_rollback_and_damage_decide_whether_there_is_work(site):
     now = set(site.folder.glob("cache/sentences/*"))
     assert entries & now and len(now) == len(entries) and now != entries
 
-    assert second in site.run("rollback", "--output=model").succeeds().output
+    assert second in site.call("rollback", "--output=model").succeeds().output
     assert (status(), site.current()) == ("unchanged", second)
 
     damaged = next(site.model.glob("current/counts/2gram/*"))
@@ -62,7 +64,7 @@ def test_change_rollback_and_damage_decide_whether_there_is_work(site):
 def test_a_loaded_model_outlives_its_files(site):
     converter, counts = Converter.load(site.model), NgramCounts.load(site.model)
     expected = NgramCounts.load(site.model).probability("w1", ["w2"], order=2, alpha=0.1)
-    site.build("--keep-versions=1").succeeds()
+    site.call_build("--keep-versions=1").succeeds()
     assert os.listdir(site.model / "versions") == [site.current()] != [site.first_version]
     assert converter.convert("w1") == "w1"
     assert counts.probability("w1", ["w2"], order=2, alpha=0.1) == expected
@@ -71,30 +73,30 @@ def test_a_loaded_model_outlives_its_files(site):
 def test_a_shrunken_source_is_rejected_kept_and_can_be_accepted(site):
     (site.folder / "b.txt").write_text(sentences(2, 20))
     reason = "the source b shrank from 100 to 20 sentences"
-    site.build().fails_with(reason, "kanaforge-pipeline accept", "--no-gate", status=3)
+    site.call_build().fails_with(reason, "kanaforge-pipeline accept", "--no-gate", status=3)
     site.assert_first_model_stands()
     rejected = site.summary()
     assert rejected["status"] == "rejected" and reason in rejected["message"]
     assert NgramCounts.load(site.model / "rejected" / rejected["run"])
 
-    site.build().fails_with("nothing has changed", reason, status=3)
-    listed = json.loads(site.run("versions", "--output=model", "--json").succeeds().output)
+    site.call_build().fails_with("nothing has changed", reason, status=3)
+    listed = json.loads(site.call("versions", "--output=model", "--json").succeeds().output)
     assert [each["state"] for each in listed] == ["current", "rejected"]
     assert reason in listed[1]["objections"][0]
 
-    site.run("accept", "--output=model").succeeds()
+    site.call("accept", "--output=model").succeeds()
     assert layout.find_version(site.model).name == rejected["run"]
 
 
 def test_a_rise_in_unknown_bigrams_is_rejected(empty_site):
     (empty_site.folder / "a.txt").write_text(sentences(1, 2000))
-    empty_site.build("--holdout=0.3").succeeds()
+    empty_site.call_build("--holdout=0.3").succeeds()
     (empty_site.folder / "a.txt").write_text(sentences(1, 2000, vocabulary=500))
-    empty_site.build("--holdout=0.3").fails_with("the unknown-bigram rate rose", status=3)
+    empty_site.call_build("--holdout=0.3").fails_with("the unknown-bigram rate rose", status=3)
 
 
 def test_with_the_gate_off_an_objection_is_a_warning(site):
-    run = site.run("build", *SMALL_BUILD[1:], "--no-gate").succeeds()
+    run = site.call("build", *SMALL_BUILD[1:], "--no-gate").succeeds()
     assert "WARNING published with the gate off, although the source a is no longer" in run.log
     assert site.current() != site.first_version
 
@@ -103,7 +105,7 @@ def test_a_model_that_converts_worse_is_rejected(empty_site):
     def build(surface):
         (empty_site.folder / "taught.txt").write_text(f"{surface}/きしゃ だ/だ\n")
         inputs = ["--annotated=taught.txt", "--must=must.tsv", "--dev=must.tsv"]
-        return empty_site.run("build", *inputs, "--output=model", "--cache=cache")
+        return empty_site.call("build", *inputs, "--output=model", "--cache=cache")
 
     (empty_site.folder / "must.tsv").write_text("きしゃだ\t汽車だ\n")
     build("汽車").succeeds()
@@ -116,7 +118,7 @@ def test_of_two_overlapping_builds_the_later_one_stays_current(site):
     shared = ["--cache=cache", "--keep-versions=2"]
     earlier = site.build(*shared, fault="wait", at="/model/counts/4gram/", once=True)
     site.struck_process()
-    assert "is using it" in site.build(*shared, "--order=3", "--prune-cache").succeeds().log
+    assert "is using it" in site.call_build(*shared, "--order=3", "--prune-cache").succeeds().log
     later = site.current()
     site.mark.write_text("")
     assert "a later build has published" in earlier.succeeds().output

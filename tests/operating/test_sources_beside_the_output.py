@@ -40,5 +40,5 @@ def test_a_link_does_not_lead_into_the_output(tmp_path):
 
 def test_a_second_build_from_a_wide_glob_has_nothing_to_do(empty_site):
     build = ["build", "--text=**/*.txt", "--tokenizer=whitespace", "--output=model", "--cache=c"]
-    empty_site.run(*build, "--direct_running_mode=in_memory").succeeds()
-    assert "nothing has changed" in empty_site.run(*build).succeeds().output
+    empty_site.call(*build).succeeds()
+    assert "nothing has changed" in empty_site.call(*build).succeeds().output
