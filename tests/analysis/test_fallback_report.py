@@ -20,8 +20,8 @@ import pytest
 import xxhash
 
 from kanaforge.index.file import open_index
-from kanaforge_pipeline.report.held_out import Share, Words, score_bigrams
-from kanaforge_pipeline.report.tally import Tally, tally_share
+from kanaforge_pipeline.report.held_out import Share, WordFacts, score_bigrams
+from kanaforge_pipeline.report.sums import FallbackSums, sum_share
 
 Z = "</td><script>alert(1)</script>"
 TITLE = '<img src="x">'
@@ -130,16 +130,16 @@ def test_a_pruned_bigram_falls_back_but_is_not_unknown(pruned_model):
 
 def test_shares_add_up_to_the_whole(weather_model):
     index = open_index(weather_model / "current/index.bin")
-    words = Words.of(table_of(weather_model, "vocabulary"))
+    words = WordFacts.of(table_of(weather_model, "vocabulary"))
     sentences = pq.read_table(
         weather_model / "current/sentences", filters=[("held_out", "==", True)]
     )
 
-    def tally(shares):
+    def sums(shares):
         scored = (score_bigrams(index, words, sentences, Share(i, shares)) for i in range(shares))
-        return sum((tally_share(*each)[0] for each in scored), Tally())
+        return sum((sum_share(*each)[0] for each in scored), FallbackSums())
 
-    whole, shared = tally(1), tally(50)
+    whole, shared = sums(1), sums(50)
     assert len(whole.top_pairs) > 0
     assert whole == shared
 

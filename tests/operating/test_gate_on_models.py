@@ -1,19 +1,25 @@
 """The gate on real models: the same text for both, also when the current one is damaged."""
 
+import json
 import shutil
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from kanaforge.accuracy.changes import ChangedConversion, Conversions
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate import common_text
 from kanaforge_pipeline.release.gate.measuring import judge_again
 from kanaforge_pipeline.release.gate.models import StoredModel
 from kanaforge_pipeline.release.publication import Publication
+from kanaforge_pipeline.report.page import render_page
 from kanaforge_pipeline.settings import BuildSettings, GateSettings
 from kanaforge_schemas.layout import find_version
+from kanaforge_schemas.manifest import Manifest
 
 SAMPLE = Path(__file__).parents[2] / "sample"
 
@@ -28,7 +34,7 @@ def garbage(build_once, run_folder):
     """As many sentences as the sample has, but all from an error log."""
     log = run_folder / "error-log.txt"
     log.write_text("".join(f"エラー{n}番、接続に失敗しました。\n" for n in range(400)))
-    return find_version(build_once("garbage-model", "--text", f"everyday={log}"))
+    return find_version(build_once("garbage-model", "--text", f"log={log}"))
 
 
 @pytest.fixture
@@ -53,6 +59,15 @@ def damage(folder, pattern):
 def test_garbage_is_rejected_without_any_test_set(current, garbage):
     verdict = judged(current, garbage)
     assert "the unknown-bigram rate rose" in " ".join(verdict.objections)
+
+
+def test_a_model_with_the_same_counts_that_converts_worse_is_rejected(current, good, tmp_path):
+    new = shutil.copytree(good, tmp_path / "new")
+    backwards = {"bigram_weight": -5, "ngram_weight": -5}
+    (new / "manifest.json").write_bytes(replace(Manifest.read(new), weights=backwards).to_json())
+    verdict = judged(current, new)
+    assert {each.kind for each in verdict.findings if each.objection} == {"word errors"}
+    assert verdict.conversions.regressions > verdict.conversions.gains
 
 
 def test_the_same_model_gets_the_same_figures(current, good):
@@ -114,3 +129,18 @@ def test_a_counted_sentence_does_not_vouch_for_its_own_bigrams(tmp_path):
     times = common_text.times_counted(model, sentences)
     assert times.tolist() == [2, 0, 0]
     assert common_text.unknown_bigrams(model, sentences, times) == [(2, 3), (2, 3), (1, 4)]
+
+
+def test_the_page_opens_with_what_changed(current, garbage):
+    verdict = judged(current, garbage)
+    planted = ChangedConversion("よみ", "<script>古", "<script>新", "regression")
+    verdict = replace(verdict, conversions=Conversions(1, 1, 0, 1, [planted]))
+    job = Job(BuildSettings((), ""), "new", str(garbage), "", "")
+    report = json.loads((garbage / "reports/fallback.json").read_bytes())
+    page = render_page(job, Manifest.read(garbage), 0, report, defaultdict(str), verdict)
+    opening = page.partition("<body>")[2].partition("This model")[0]
+    assert current.name in opening and "The gate rejected this model" in opening
+    total = next(each for each in verdict.findings if each.kind == "unknown bigrams")
+    assert f">{total.current:.2%}<td>{total.new:.2%}" in opening
+    assert "<td>everyday<td" in opening
+    assert "&lt;script&gt;<mark>古</mark>" in opening and "<script>" not in page

@@ -4,43 +4,43 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kanaforge_pipeline.report.tally import ALL_SOURCES, Tally
+from kanaforge_pipeline.report.sums import ALL_SOURCES, FallbackSums
 from kanaforge_schemas.words import EOS, UNKNOWN
 
 Row = dict[str, Any]
 
 
 def fallback_report(
-    tally: Tally, sources: Sequence[str], order: int, dev_scale: Mapping[str, Any]
+    sums: FallbackSums, sources: Sequence[str], order: int, dev_scale: Mapping[str, Any]
 ) -> Row:
-    rows = tally.breakdown.to_pylist()
+    rows = sums.breakdown.to_pylist()
     by_source = _split(rows, "source")
     by_pos = [
         {"left_pos": left, "right_pos": right, **_rate(group)}
         for (left, right), group in _split(rows, "left_pos", "right_pos").items()
     ]
     return {
-        "total": _figures(rows, tally, ALL_SOURCES, order),
-        "by_source": {name: _figures(by_source[name,], tally, name, order) for name in sources},
+        "total": _figures(rows, sums, ALL_SOURCES, order),
+        "by_source": {name: _figures(by_source[name,], sums, name, order) for name in sources},
         "by_frequency_band": [
             {"band": band, **_rate(group)}
             for (band,), group in sorted(_split(rows, "band").items())
         ],
         "by_pos_pair": sorted(by_pos, key=lambda pair: -pair["unknown_bigram_tokens"]),
-        "top_unknown_bigrams": tally.top_pairs.to_pylist(),
+        "top_unknown_bigrams": sums.top_pairs.to_pylist(),
         "dev": {name: value for name, value in dev_scale.items() if name != "sample"} or None,
     }
 
 
-def _figures(rows: list[Row], tally: Tally, source: str | None, order: int) -> Row:
+def _figures(rows: list[Row], sums: FallbackSums, source: str | None, order: int) -> Row:
     """The columns of `FALLBACK_BY_SOURCE`, and the orders that were hit."""
     unknown = [row for row in rows if row["unknown"]]
     known = [row for row in rows if not row["unknown"]]
     tokens = _sum(rows)
     sentences = _sum([row for row in rows if row["right_pos"] == EOS])
     unknown_words = _sum([row for row in rows if row["right_pos"] == UNKNOWN])
-    unknown_types = tally.types[source, True]
-    types = unknown_types + tally.types[source, False]
+    unknown_types = sums.types[source, True]
+    types = unknown_types + sums.types[source, False]
     path_cost = sum(_sum(rows, part) for part in ("unigram_cost", "bigram_cost", "ngram_cost"))
     fallback_cost = _sum(unknown, "bigram_cost")
     by_order = _split(rows, "order")

@@ -19,7 +19,7 @@ AreCounted = Callable[[Ids, Ids], NDArray[np.bool_]]
 
 
 @dataclass(frozen=True)
-class Words:
+class WordFacts:
     """What the report says of a word, by id. The last item, at -1, is for unknown words."""
 
     spellings: pa.StringArray
@@ -28,7 +28,7 @@ class Words:
     bands: Places
 
     @classmethod
-    def of(cls, vocabulary: pa.Table) -> Words:
+    def of(cls, vocabulary: pa.Table) -> WordFacts:
         last = pa.array([UNKNOWN])
         pos = pa.concat_arrays([*vocabulary["pos"].chunks, last])
         encoded = pa.concat_arrays([pa.array([EOS]), pos[1:]]).dictionary_encode()
@@ -58,7 +58,7 @@ class Share:
 
 
 def score_bigrams(
-    index: Index, words: Words, sentences: pa.Table, share: Share
+    index: Index, words: WordFacts, sentences: pa.Table, share: Share
 ) -> tuple[pa.Table, pa.Table]:
     """A row for each bigram token in the share, and an example row for each that fell back."""
     word_ids, offsets = flatten(sentences["word_ids"])
@@ -97,7 +97,7 @@ def spare_counted(
     return tokens, examples.filter(still_unknown)
 
 
-def _examples(words: Words, sentences: pa.Table, stream: WordStream, ends: Places) -> pa.Table:
+def _examples(words: WordFacts, sentences: pa.Table, stream: WordStream, ends: Places) -> pa.Table:
     rows = stream.sentence_at(ends)
     lengths, _ = flatten(sentences["lengths"])
     starts, stops = stream.spans(lengths, ends, 2)

@@ -1,10 +1,10 @@
 """`reports/index.html`: one file that needs nothing else. The template escapes all text."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 import jinja2
+from rapidfuzz.distance import Indel
 
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate.checks import Verdict
@@ -21,10 +21,15 @@ def render_page(
     verdict: Verdict,
 ) -> str:
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters["as"] = lambda value, style: "–" if value is None else format(value, style)
-    template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
+    environment.filters["against"] = _marked_differences
+    template = environment.get_template("page.html")
     vocabulary = load_vocabulary(job.folder)
     return template.render(
         version=job.version,
@@ -37,3 +42,12 @@ def render_page(
         report=report,
         charts=charts,
     )
+
+
+def _marked_differences(text: str, other: str) -> list[tuple[str, bool]]:
+    """The pieces of `text`, each with whether `other` differs there."""
+    return [
+        (text[step.src_start : step.src_end], step.tag != "equal")
+        for step in Indel.opcodes(text, other)
+        if step.src_start < step.src_end
+    ]

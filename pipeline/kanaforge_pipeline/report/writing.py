@@ -20,9 +20,9 @@ from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.weights import FittedWeights
 from kanaforge_pipeline.report.fallback import fallback_report
-from kanaforge_pipeline.report.held_out import Share, Words, score_bigrams, spare_counted
+from kanaforge_pipeline.report.held_out import Share, WordFacts, score_bigrams, spare_counted
 from kanaforge_pipeline.report.page import render_page
-from kanaforge_pipeline.report.tally import Tally, tally_share
+from kanaforge_pipeline.report.sums import FallbackSums, sum_share
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_file, write_table
 from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary
@@ -52,7 +52,7 @@ class HeldOutShare:
 
 @dataclass(frozen=True)
 class MeasuredShare:
-    tally: Tally
+    sums: FallbackSums
     file: WrittenFile
 
 
@@ -80,7 +80,7 @@ def list_shares(
 
 def measure_share(job: Job, task: HeldOutShare) -> MeasuredShare:
     folder = job.folder
-    words = Words.of(load_vocabulary(folder).table)
+    words = WordFacts.of(load_vocabulary(folder).table)
     index = open_index(files.kept_copy(files.join(folder, layout.INDEX)))
     scored = [
         score_bigrams(index, words, read_table(files.join(folder, path)), task.share)
@@ -90,8 +90,8 @@ def measure_share(job: Job, task: HeldOutShare) -> MeasuredShare:
     if task.bigram_counts:
         are_counted = partial(_are_counted, folder, task.bigram_counts)
         tokens, examples = spare_counted(tokens, examples, are_counted)
-    tally, pairs = tally_share(tokens, examples)
-    return MeasuredShare(tally, _write(folder, UNKNOWN_BIGRAMS, pairs, task.share.number))
+    sums, pairs = sum_share(tokens, examples)
+    return MeasuredShare(sums, _write(folder, UNKNOWN_BIGRAMS, pairs, task.share.number))
 
 
 def _are_counted(folder: str, counts: Sequence[str], left: Ids, right: Ids) -> NDArray[np.bool_]:
@@ -115,21 +115,21 @@ def draw_report(
 
     folder, measured = job.folder, sorted(measured, key=lambda share: share.file.path)
     dev_scale = fitted.scale
-    tally = sum((share.tally for share in measured), Tally())
-    report = fallback_report(tally, manifest.sources, manifest.order, dev_scale)
+    sums = sum((share.sums for share in measured), FallbackSums())
+    report = fallback_report(sums, manifest.sources, manifest.order, dev_scale)
     charts = build_charts(vars(manifest), dev_scale)
     if report["total"]["bigram_tokens"]:
-        charts |= fallback_charts(report, tally.histogram)
+        charts |= fallback_charts(report, sums.histogram)
 
     by_source = [{"source": name, **row} for name, row in report["by_source"].items()]
     scale = [{"part": name, **row} for name, row in dev_scale.get("parts", {}).items()]
     content = json.dumps(report, ensure_ascii=False, indent=1, allow_nan=False)
     written = (
-        *([share.file for share in measured] or [_write(folder, UNKNOWN_BIGRAMS, tally.top_pairs)]),
+        *([share.file for share in measured] or [_write(folder, UNKNOWN_BIGRAMS, sums.top_pairs)]),
         _write(folder, FALLBACK_BY_SOURCE, pa.Table.from_pylist(by_source)),
         _write(folder, DEV_SCALE, pa.Table.from_pylist(scale, DEV_SCALE.schema())),
-        _write(folder, FALLBACK_BREAKDOWN, tally.breakdown),
-        _write(folder, BIGRAM_COST_HISTOGRAM, tally.histogram),
+        _write(folder, FALLBACK_BREAKDOWN, sums.breakdown),
+        _write(folder, BIGRAM_COST_HISTOGRAM, sums.histogram),
         write_file(folder, layout.FALLBACK_REPORT, f"{content}\n".encode()),
     )
     return DrawnReport(report, charts, written)

@@ -18,6 +18,9 @@ MIN_LOST_SENTENCES = 10
 _ROUNDING = 1e-9
 _NAMED_CASES = 3
 
+Kind = Literal[
+    "word errors", "unknown bigrams", "unknown words", "size", "exact match", "must cases", "damage"
+]
 Ratios = Sequence[tuple[int, int]]
 """For each sentence, a numerator and a denominator."""
 
@@ -30,9 +33,9 @@ class Finding:
     current: float | None
     new: float | None
     objection: str | None = None
-    kind: Literal["test set", "word errors", "unknown bigrams", "size", "damage"] = "test set"
-    source: str | None = None
-    """For a figure of one source."""
+    kind: Kind = "size"
+    scope: str | None = None
+    """The source or the test set, for a figure of one."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,9 @@ def must_cases(name: str, current: Sequence[Score] | None, new: Sequence[Score])
     examples = ", ".join(wrong[:_NAMED_CASES])
     objection = f"{len(wrong)} of the must cases in {name} {what}: {examples}" if wrong else None
     before = None if current is None else _right(current)
-    return Finding(f"must cases right in {name}", before, _right(new), objection)
+    return Finding(
+        f"must cases right in {name}", before, _right(new), objection, "must cases", name
+    )
 
 
 def exact_match(name: str, before: float, after: float, margins: GateSettings) -> Finding:
@@ -77,7 +82,7 @@ def exact_match(name: str, before: float, after: float, margins: GateSettings) -
             f"exact match on {name} fell from {before:.1%} to {after:.1%} "
             f"(--max-accuracy-drop is {margins.max_accuracy_drop:g})"
         )
-    return Finding(f"exact match on {name}", before, after, objection)
+    return Finding(f"exact match on {name}", before, after, objection, "exact match", name)
 
 
 def word_errors(
@@ -106,9 +111,11 @@ def unknown_bigrams(
     order: int = 2,
 ) -> Iterator[Finding]:
     """Given each sentence's source, and each model's unknown bigram tokens with all of them."""
+    measure = "unknown-bigram rate" if order == 2 else "unknown-word rate"
+    kind: Kind = "unknown bigrams" if order == 2 else "unknown words"
     for source, before, after in _by_source(sources, current, new):
         if sum(tokens for _, tokens in before) >= MIN_BIGRAMS:
-            subject = _subject(f"unknown-{'bigram' if order == 2 else 'word'} rate", source)
+            subject = _subject(measure, source)
             rise = paired_difference(before, after)
             old, now = rise.baseline, rise.baseline + rise.change
             # The current model knows the documents of counted sentences. A model of other sound
@@ -120,7 +127,7 @@ def unknown_bigrams(
                     f"the {subject} rose from {old:.1%} to {now:.1%} "
                     f"(--max-unknown-bigram-rise is {margins.max_unknown_bigram_rise:g})"
                 )
-            yield Finding(subject, old, now, objection, "unknown bigrams", source)
+            yield Finding(subject, old, now, objection, kind, source)
 
 
 def source_sizes(

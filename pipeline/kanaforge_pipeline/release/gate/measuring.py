@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,8 @@ from kanaforge_pipeline.tokens.readings import as_case, read_aloud
 from kanaforge_schemas import layout
 from kanaforge_schemas.tables import SENTENCES
 
-LISTED_CHANGES = 5000
+LISTED_CHANGES = 10
+"""Of each outcome, for the report page."""
 MAX_CONVERTED_CHARACTERS = 500
 
 _log = logging.getLogger(__name__)
@@ -100,12 +102,13 @@ class _Trial:
             [each.case for each in self._old_scores],
             (each.surface for each in self._old_scores),
             (each.surface for each in self._new_scores),
-            LISTED_CHANGES,
         )
+        by_outcome = groupby(conversions.changes, lambda change: change.outcome)
+        listed = [each for _, own in by_outcome for each in islice(own, LISTED_CHANGES)]
         return Verdict(
             self._job.replaces,
             self._findings,
-            conversions,
+            replace(conversions, changes=listed),
             len(text.sentences) if text else 0,
             text.held_out if text else True,
             self._damage,

@@ -23,7 +23,7 @@ _FREQUENT_FIRST = [("count", "descending"), *((name, "ascending") for name in _P
 
 
 @dataclass(frozen=True)
-class Tally:
+class FallbackSums:
     """The sums of any number of shares of the bigrams."""
 
     breakdown: pa.Table = field(default_factory=FALLBACK_BREAKDOWN.schema().empty_table)
@@ -32,9 +32,9 @@ class Tally:
     types: Counter[tuple[str | None, bool]] = field(default_factory=Counter)
     """Distinct bigrams, by source or `ALL_SOURCES`, and by whether they are unknown."""
 
-    def __add__(self, other: Tally) -> Tally:
+    def __add__(self, other: FallbackSums) -> FallbackSums:
         top_pairs = pa.concat_tables([self.top_pairs, other.top_pairs])
-        return Tally(
+        return FallbackSums(
             _add_up(FALLBACK_BREAKDOWN, pa.concat_tables([self.breakdown, other.breakdown])),
             _add_up(BIGRAM_COST_HISTOGRAM, pa.concat_tables([self.histogram, other.histogram])),
             top_pairs.sort_by(_FREQUENT_FIRST)[:TOP_PAIRS],
@@ -42,7 +42,7 @@ class Tally:
         )
 
 
-def tally_share(tokens: pa.Table, examples: pa.Table) -> tuple[Tally, pa.Table]:
+def sum_share(tokens: pa.Table, examples: pa.Table) -> tuple[FallbackSums, pa.Table]:
     """From all the rows of `score_bigrams` for one share: its sums, and its unknown bigrams."""
     tokens = tokens.append_column("bigram_tokens", pa.array(np.ones(len(tokens), np.int64)))
     costs = np.floor(tokens["bigram_cost"].to_numpy() * 2) / 2 + 0  # + 0 turns -0 into 0
@@ -61,7 +61,9 @@ def tally_share(tokens: pa.Table, examples: pa.Table) -> tuple[Tally, pa.Table]:
             types[source["values"], unknown] = source["counts"]
     breakdown = _add_up(FALLBACK_BREAKDOWN, tokens)
     histogram = _add_up(BIGRAM_COST_HISTOGRAM, tokens.append_column("cost", pa.array(costs)))
-    return Tally(breakdown, histogram, pairs.take(np.arange(len(pairs))[:TOP_PAIRS]), types), pairs
+    return FallbackSums(
+        breakdown, histogram, pairs.take(np.arange(len(pairs))[:TOP_PAIRS]), types
+    ), pairs
 
 
 def _add_up(table: Table, rows: pa.Table) -> pa.Table:
