@@ -16,11 +16,12 @@ from kanaforge.input.typed_text import compose_kana, is_typed_in_katakana
 from kanaforge.paths import Token
 from kanaforge.text.kana import to_hiragana
 from kanaforge.text.word_classes import NOUN_POS
-from kanaforge.user_words.learning.history import Receipt
+from kanaforge.user_words.learning.history import History, Receipt
 from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, CommittedWord, lessons_of
 from kanaforge_schemas.errors import InputError
 
 MAX_COMMIT_CHARACTERS = 10_000
+RIVAL_WEIGHT = 3.0
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -44,15 +45,16 @@ def learn(
     ]
     if len(segments) == 1:  # a caller may not know the segments
         starts = [group[0].start for group in group_tokens(tokens, request)]
-    corrected, rejected = _differences(tokens, offered)
+    corrected, rejected = _differences(tokens, offered, reading, engine.history)
     words = _merge_names(
-        CommittedWord(reading[start:end], surface, start in corrected, start in starts)
+        CommittedWord(reading[start:end], surface, corrected.get(start, 0), start in starts)
         for surface, start, end, *_ in tokens
     )
 
     preferences = engine.personalizer.preferences
     trust = preferences.judge(reading, set(map(_placed, tokens)), rejected)
-    receipt = engine.history.add(lessons_of(words, context, engine.extras.to_pattern), trust)
+    lessons = lessons_of(words, context, len(segments) > 1, engine.extras.to_pattern)
+    receipt = engine.history.add(lessons, trust)
     preferences.note_changes([key[0] for key in receipt.phrases])
     return receipt
 
@@ -110,18 +112,25 @@ def _tokens(engine: Engine, part: Request, surface: str, offered: Sequence[Token
 
 
 def _differences(
-    committed: Sequence[Token], offered: Sequence[Token]
-) -> tuple[set[int], set[Placed]]:
-    """Where corrected words start, and the words that they replace.
+    committed: Sequence[Token], offered: Sequence[Token], reading: str, history: History
+) -> tuple[dict[int, float], set[Placed]]:
+    """By its start, how much each corrected word says; and the words that they replace.
 
     Other cuts between words make no difference while the text is the same.
     """
-    corrected: set[int] = set()
+
+    def uses(tokens: Sequence[Token]) -> float:
+        return min(history.uses(reading[each.start : each.end], each.surface) for each in tokens)
+
+    corrected: dict[int, float] = {}
     rejected: set[Placed] = set()
     cuts = {token.end for token in committed} & {token.end for token in offered}
     for mine, theirs in zip(_cut_at(committed, cuts), _cut_at(offered, cuts), strict=True):
         if "".join(each.surface for each in mine) != "".join(each.surface for each in theirs):
-            corrected |= {token.start for token in mine}
+            # If the user often writes the rejected word, this one was for this sentence only.
+            own = 1 + uses(mine)
+            correction = own / (own + RIVAL_WEIGHT * uses(theirs))
+            corrected |= {token.start: correction for token in mine}
             rejected |= set(map(_placed, theirs))
     return corrected, rejected
 
@@ -138,8 +147,8 @@ def _merge_names(words: Iterable[CommittedWord]) -> list[CommittedWord]:
         last = merged[-1] if merged else word
         if (
             merged
-            and last.is_corrected
-            and word.is_corrected
+            and last.correction
+            and word.correction
             and not word.opens_segment
             and not HAS_HIRAGANA(last.surface + word.surface)
             and 1 in (len(last.surface), len(word.surface))

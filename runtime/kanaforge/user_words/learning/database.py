@@ -24,10 +24,10 @@ _JOURNAL_BYTES = 4 << 20
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS phrases (
-        reading TEXT, surface TEXT, words TEXT, uses REAL, corrections REAL, alone INT, used INT,
-        PRIMARY KEY (reading, surface)
+        reading TEXT, surface TEXT, words TEXT, uses REAL, corrections REAL, completes INT,
+        alone INT, used INT, PRIMARY KEY (reading, surface)
     ) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS by_initial ON phrases (substr(reading, 1, 1), used) WHERE uses > 0;
+    CREATE INDEX IF NOT EXISTS by_initial ON phrases (substr(reading, 1, 1), used) WHERE completes;
     CREATE TABLE IF NOT EXISTS sequels (
         context TEXT, reading TEXT, surface TEXT, uses REAL, used INT,
         PRIMARY KEY (context, reading, surface)
@@ -109,7 +109,7 @@ class Database:
                 with suppress(FileExistsError):
                     self.path.touch(0o600, exist_ok=False)
             connection = sqlite3.connect(
-                self.path or ":memory:", _WAIT_SECONDS, check_same_thread=False, autocommit=True
+                self.path or ":memory:", timeout=_WAIT_SECONDS, check_same_thread=False, autocommit=True
             )
             try:
                 self._prepare(connection)

@@ -3,9 +3,9 @@
 Time is counted in commits, so nothing fades while the user is away.
 """
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import batched
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 
 HALF_LIFE = 20_000
 """In commits."""
-MAX_BYTES = 48 << 20
+MAX_BYTES = 64 << 20
 
 _DROPPED_SHARE = 16
 """A full history drops one part in so many of its time, the oldest."""
 _SCANNED_ROWS = 32
+_IS_WORD, _IS_CORRECTED, _OPENS_SEGMENT = 1, 2, 4  # the first keeps NUL out of the text
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -31,16 +32,23 @@ class Phrase(NamedTuple):
     reading: str
     surface: str
     words: str
-    """Its `CommittedWord`s, as JSON."""
+    """Three characters for each: the lengths of its reading and its surface, and its flags."""
     uses: float
-    """As a segment or more. Like `corrections`, it is faded up to the time `used`."""
+    """Like `corrections`, faded up to the time `used`."""
     corrections: float
+    completes: bool
     alone: int
     """When it was last a full answer to its reading, or 0."""
     used: int
 
     def split(self) -> list[CommittedWord]:
-        return list(map(CommittedWord._make, json.loads(self.words)))
+        words, read, written = [], 0, 0
+        for reading_length, surface_length, flags in batched(map(ord, self.words), 3, strict=True):
+            reading = self.reading[read : (read := read + reading_length)]
+            surface = self.surface[written : (written := written + surface_length)]
+            is_corrected, opens_segment = flags & _IS_CORRECTED, flags & _OPENS_SEGMENT
+            words.append(CommittedWord(reading, surface, bool(is_corrected), bool(opens_segment)))
+        return words
 
 
 class Sequel(NamedTuple):
@@ -100,6 +108,10 @@ class History:
         )
         return list(map(Phrase._make, rows))
 
+    def uses(self, reading: str, surface: str) -> float:
+        phrase = self._phrase((reading, surface)) if self.is_used else None
+        return phrase.uses * self.fading(phrase.used) if phrase else 0.0
+
     def last_after(self, context: str, reading: str) -> str | None:
         """The surface that was last committed for a reading after this very text."""
         rows = self.database.run(
@@ -118,7 +130,7 @@ class History:
             return []
         end = prefix + _LAST_CHARACTER
         rows = self.database.run(
-            "SELECT reading, surface, uses, used FROM phrases "
+            "SELECT reading, surface, uses * completes, used FROM phrases "
             "WHERE reading >= ? AND reading < ? LIMIT ?",
             (prefix, end, _SCANNED_ROWS),
         )
@@ -126,7 +138,7 @@ class History:
             rows += self.database.run(
                 "SELECT reading, surface, uses, used FROM ("
                 "  SELECT reading, surface FROM phrases WHERE substr(reading, 1, 1) = ?1"
-                "  AND uses > 0 ORDER BY used DESC LIMIT 8 * ?4"
+                "  AND completes ORDER BY used DESC LIMIT 8 * ?4"
                 ") AS recent CROSS JOIN phrases USING (reading, surface) "
                 "WHERE +recent.reading >= ?2 AND +recent.reading < ?3 LIMIT ?4",
                 (prefix[0], prefix, end, _SCANNED_ROWS),
@@ -161,7 +173,7 @@ class History:
                 key = _reading_of(lesson.words), _surface_of(lesson.words)
                 old = self._phrase(key)
                 phrases.setdefault(key, old)
-                self._put(self._updated(old or Phrase(*key, "", 0, 0, 0, 0), lesson))
+                self._put(self._updated(old or Phrase(*key, "", 0, 0, False, 0, 0), lesson))
                 if lesson.context is not None:
                     before = self._sequel(place := (lesson.context, *key))
                     sequels.setdefault(place, before)
@@ -193,14 +205,15 @@ class History:
             self.database.wipe_deleted()
 
     def _updated(self, old: Phrase, lesson: Lesson) -> Phrase:
-        is_corrected = any(word.is_corrected for word in lesson.words)
+        correction = max(word.correction for word in lesson.words)
         fading = self.fading(old.used)
         # A correction that now holds by itself must go on marking its words.
-        keeps_words = old.corrections and not is_corrected
+        keeps_words = old.corrections and not correction
         return old._replace(
-            words=old.words if keeps_words else _to_json(lesson.words),
-            uses=old.uses * fading + (lesson.context is not None),
-            corrections=old.corrections * fading + is_corrected,
+            words=old.words if keeps_words else "".join(map(_pack, lesson.words)),
+            uses=old.uses * fading + 1,
+            corrections=old.corrections * fading + correction,
+            completes=old.completes or lesson.completes,
             alone=self.now if lesson.is_whole else old.alone,
             used=self.now,
         )
@@ -224,7 +237,7 @@ class History:
             if runs or surface:
                 doomed.add(phrase[:2])
                 texts |= set(map(_surface_of, runs))
-                taught |= {word[:2] for run in runs for word in run if word.is_corrected}
+                taught |= {word[:2] for run in runs for word in run if word.correction}
         for word in taught:
             found = self._phrases_with(word[0])
             doomed |= {each[:2] for each in found if word in (own[:2] for own in each.split())}
@@ -287,9 +300,9 @@ def _surface_of(words: Sequence[CommittedWord]) -> str:
     return "".join([word.surface for word in words])
 
 
-def _to_json(words: Sequence[CommittedWord]) -> str:
-    rows = [(*word[:2], int(word.is_corrected), int(word.opens_segment)) for word in words]
-    return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+def _pack(word: CommittedWord) -> str:
+    flags = _IS_WORD | _IS_CORRECTED * (word.correction > 0) | _OPENS_SEGMENT * word.opens_segment
+    return chr(len(word.reading)) + chr(len(word.surface)) + chr(flags)
 
 
 def _overlap(context: str, text: str) -> bool:

@@ -22,8 +22,8 @@ CLAUSE = re.compile(f"[^{_BREAKS}]+")
 class CommittedWord(NamedTuple):
     reading: str
     surface: str
-    is_corrected: bool
-    """The converter would have written something else here."""
+    correction: float
+    """0 if the converter would have written this too. Otherwise up to 1: how much that says."""
     opens_segment: bool
 
 
@@ -31,8 +31,10 @@ class Lesson(NamedTuple):
     """One phrase of a commit."""
 
     words: Sequence[CommittedWord]
+    completes: bool
+    """It is worth offering for the beginning of its reading."""
     context: str | None
-    """The text before it, if the phrase is one to complete and to repeat after that text."""
+    """The text before it, if it is to be repeated after that text."""
     is_whole: bool
     """It is a full answer to its reading, whatever came before."""
 
@@ -47,10 +49,14 @@ def opens_clause(context: str) -> bool:
 
 
 def lessons_of(
-    words: Sequence[CommittedWord], context: str, to_stored: Callable[[str, str], str]
+    words: Sequence[CommittedWord],
+    context: str,
+    has_segments: bool,
+    to_stored: Callable[[str, str], str],
 ) -> Iterator[Lesson]:
-    """The commit, its clauses, its segments alone and in pairs, and each correction.
+    """The commit, its clauses, its segments alone and in pairs, its words, and each correction.
 
+    `has_segments` tells whether the user saw the segments, and so chose for each of them.
     `to_stored` gives what to remember for a word's reading and surface.
     """
     contexts = [context_key(context)]
@@ -67,23 +73,30 @@ def lessons_of(
         )
     ]
     pairs = [(one[0], other[1]) for one, other in pairwise(segments) if one[1] == other[0]]
-    corrections = list(_runs([word.is_corrected for word in words]))
+    corrections = list(_runs([word.correction > 0 for word in words]))
     # With a neighbour, a correction says more about where it applies.
     widened = chain.from_iterable(
         ((max(first - 1, 0), end), (first, min(end + 1, len(words)))) for first, end in corrections
     )
 
+    single = [(at, at + 1) for at in range(len(words)) if HAS_HIRAGANA(words[at].reading)]
+
     whole = {(0, len(words)), *clauses}
-    in_context = {*whole, *segments, *pairs}
-    for first, end in dict.fromkeys([*sorted(in_context), *corrections, *widened]):
-        phrase = words[first:end]
+    chosen = {*whole, *segments} if has_segments else whole
+    in_context = {*whole, *segments}
+    completing = {*in_context, *pairs}
+    correcting = {*completing, *corrections, *widened}
+    for stretch in sorted({*correcting, *single}):
+        phrase = words[slice(*stretch)]
+        if stretch not in correcting:  # a word out of a longer correction is only counted
+            phrase = [phrase[0]._replace(correction=0)]
         if 0 < sum(len(word.reading) for word in phrase) <= MAX_PHRASE_CHARACTERS:
-            is_corrected = any(word.is_corrected for word in phrase)
-            is_unit = (first, end) in segments or (first, end) in corrections
+            is_corrected = any(word.correction for word in phrase)
             yield Lesson(
                 phrase,
-                contexts[first] if (first, end) in in_context else None,
-                (first, end) in whole or (is_corrected and is_unit),
+                stretch in completing,
+                contexts[stretch[0]] if stretch in in_context else None,
+                stretch in whole or (is_corrected and stretch in chosen),
             )
 
 

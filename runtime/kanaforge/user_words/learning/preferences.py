@@ -1,26 +1,34 @@
 """Turns the history into cheaper words for the lattice.
 
-A corrected word gains a little wherever its reading occurs, and more with each neighbour that is
-the same again. A phrase that is repeated as a whole gains so much that it wins.
+A corrected word gains much for the next few commits, and a little from then on: more with each
+correction, and where its neighbours are the same again. A phrase that is repeated as a whole wins.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from kanaforge.decoder.query import Offer, OwnWord, Placed
+from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
 from kanaforge.user_words.learning.history import History, Phrase
 from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, MAX_PHRASE_CHARACTERS, opens_clause
-from kanaforge.user_words.lexicon import Lexicon, cost_by_length, to_units
+from kanaforge.user_words.lexicon import MORA_GAIN, Lexicon, cost_by_length, to_units
 from kanaforge.user_words.locking import LOCK
 
-# In nats, for one correction.
-WORD_GAIN = 1.5
-NEIGHBOUR_GAIN = 0.8
-"""For each kana around the corrected words that is the same again."""
-MAX_CORRECTIONS = 3.0
-LOWEST_COST = 9.0
-"""A rare word becomes as cheap as a new one of its length, but no cheaper than a common one."""
+# Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
+FRESH_GAIN = 2.5
+FRESH_HALF_LIFE = 10
+"""In commits."""
+WORD_GAIN = 0.25
+"""For each correction."""
+NEIGHBOUR_GAIN = 0.7
+"""For each correction, and each kana around the corrected words that is the same again."""
+MAX_NEIGHBOURS = 4
+HABIT_CORRECTIONS, HABIT_GAIN = 3, 1.0
+"""Past so many corrections it is a habit, and each further one gains this much more."""
+MAX_CORRECTIONS = 8
+FRESH_COST, LASTING_COST = 9.0, 14.0
+"""What a rare or new word comes down to, if its reading is not too short for that."""
 ALONE_GAIN = 4.0
 """For a whole phrase after other text than it was learnt after, which may still outweigh this."""
 REPEAT_GAIN = 40.0
@@ -30,6 +38,7 @@ DISTRUST = 0.25
 
 _CACHED_READINGS = 1 << 16
 _COMMITS_BETWEEN_FADES = 256
+_NO_LONGER_FRESH = 0.005
 
 
 class Repeat(NamedTuple):
@@ -51,6 +60,7 @@ class Preferences:
             self._finder = ReadingFinder()
             self._readings: set[str] = set()
             self._words: dict[str, list[OwnWord]] = {}
+            self._fresh_readings: set[str] = set()
             self._seen_until = 0
             self._seen_version: tuple[int, int] | None = None
 
@@ -72,8 +82,9 @@ class Preferences:
             self._find_new_readings()
             if self._history.now % _COMMITS_BETWEEN_FADES == 0:
                 self._words = {}
-            for reading in readings:
+            for reading in (*readings, *self._fresh_readings):
                 self._words.pop(reading, None)
+            self._fresh_readings.clear()
 
     def offers(self, text: str, start: int, end: int) -> list[Offer]:
         """The corrected words of each learnt phrase whose reading occurs in this stretch."""
@@ -88,15 +99,15 @@ class Preferences:
         phrases = self._history.phrases(reading) if len(reading) <= MAX_PHRASE_CHARACTERS else []
         if not phrases:
             return None
-        surface = self._history.last_after(context, reading)
         latest = max(phrases, key=lambda phrase: phrase.alone)
-        phrase = next((each for each in phrases if each.surface == surface), None)
-        # Without a context to tell them apart, the later choice counts.
-        if latest.alone and opens_clause(context) and (not phrase or latest.alone > phrase.used):
-            phrase = latest
-        if phrase:
+        if opens_clause(context):
+            return self._repeat(latest, REPEAT_GAIN) if latest.alone else None
+        surface = self._history.last_after(context, reading)
+        if phrase := next((each for each in phrases if each.surface == surface), None):
             return self._repeat(phrase, REPEAT_GAIN)
-        return self._repeat(latest, ALONE_GAIN) if latest.alone and latest.corrections else None
+        if latest.alone and latest.corrections:  # the more words, the less their context matters
+            return self._repeat(latest, min(ALONE_GAIN * len(latest.split()), REPEAT_GAIN))
+        return None
 
     def surfaces(self, reading: str) -> list[str]:
         """What a reading was corrected to, the latest first."""
@@ -132,12 +143,8 @@ class Preferences:
         with LOCK:  # or a commit might come between the look-up and its caching
             words, changes_with_time = [], False
             for phrase in self._history.phrases(reading):
-                corrected = list(self._placed(phrase, only_corrected=True))
-                neighbours = len(reading) - sum(len(word[1]) for word in corrected)
-                count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
-                gain = count * (WORD_GAIN + NEIGHBOUR_GAIN * neighbours)
-                for word in corrected if count else ():
-                    words += self._cheaper(*word, min(gain, REPEAT_GAIN / 2), min(count, 1))
+                if phrase.corrections:
+                    words += self._gaining_words(phrase)
                 changes_with_time |= self._history.write_out(phrase.surface) != phrase.surface
             if len(self._words) >= _CACHED_READINGS:
                 self._words = {}
@@ -145,10 +152,25 @@ class Preferences:
                 self._words[reading] = words
             return words
 
+    def _gaining_words(self, phrase: Phrase) -> Iterator[OwnWord]:
+        count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
+        freshness = min(count, 1) ** 2 * 0.5 ** ((self._history.now - phrase.used) / FRESH_HALF_LIFE)
+        if freshness > _NO_LONGER_FRESH:
+            self._fresh_readings.add(phrase.reading)
+        corrected = list(self._placed(phrase, only_corrected=True))
+        neighbours = len(phrase.reading) - sum(len(word[1]) for word in corrected)
+        gain = (
+            FRESH_GAIN * freshness
+            + (WORD_GAIN + NEIGHBOUR_GAIN * min(neighbours, MAX_NEIGHBOURS)) * count
+            + HABIT_GAIN * max(count - HABIT_CORRECTIONS, 0)
+        )
+        for word in corrected:
+            yield from self._cheaper(*word, gain, freshness, min(count, 1))
+
     def _repeat(self, phrase: Phrase, gain: float) -> Repeat:
         fading = self._history.fading(phrase.used)
         placed = list(self._placed(phrase, only_corrected=False))
-        words = [each for word in placed for each in self._cheaper(*word, gain * fading, fading)]
+        words = [each for word in placed for each in self._cheaper(*word, gain * fading, fading, 0)]
         opens = zip(placed, phrase.split(), strict=True)
         return Repeat(words, [at for (at, _, _), word in opens if word.opens_segment or not at])
 
@@ -156,19 +178,23 @@ class Preferences:
         """Each word's start in the phrase, its reading and its surface."""
         start = 0
         for word in phrase.split():
-            if word.is_corrected or not only_corrected:
+            if word.correction or not only_corrected:
                 yield start, word.reading, self._history.write_out(word.surface)
             start += len(word.reading)
 
     def _cheaper(
-        self, start: int, reading: str, surface: str, gain: float, strength: float
+        self, start: int, reading: str, surface: str, gain: float, fresh: float, lasting: float
     ) -> Iterator[OwnWord]:
-        """With a `strength` of 1, a rare word first comes all the way down to a new word's cost."""
+        """`fresh` and `lasting` are how far, up to 1, a rare word first comes down to those costs."""
         if not HAS_HIRAGANA(reading) and surface == reading:  # it is kept as it is anyway
             return
         words = self._lexicon.spellings(reading).get(surface)
         words = words or [self._lexicon.new_word(reading, surface)]
-        ceiling = to_units(max(cost_by_length(reading), LOWEST_COST))
-        lowering = round(strength * max(words[0].cost - ceiling, 0)) + to_units(gain)
+        cost, by_length = words[0].cost / UNITS_PER_NAT, cost_by_length(reading)
+        drop = max(
+            fresh * (cost - max(by_length, FRESH_COST)),
+            lasting * (cost - max(by_length + MORA_GAIN, LASTING_COST)),
+        )
+        lowering = to_units(gain + max(drop, 0))
         for word in words:
             yield OwnWord(start, start + len(reading), *word[2:5], word.cost - lowering, *word[6:])
