@@ -44,10 +44,10 @@ class Candidates(Sequence[Candidate]):
     """A list that is worked out only as far as it is read: most people stop at the first page."""
 
     def __init__(self, find: Callable[[int], list[Candidate]]) -> None:
-        """`find(n)` gives at least the first n, or all if there are fewer."""
+        """`find(n)` gives the first n, or all if there are fewer."""
         self._find = find
         self._found: list[Candidate] = []
-        self._is_whole = False
+        self._asked_for = 0
 
     @overload
     def __getitem__(self, place: int) -> Candidate: ...
@@ -74,13 +74,12 @@ class Candidates(Sequence[Candidate]):
         return repr(self[:])
 
     def _at_least(self, count: int) -> list[Candidate]:
-        if count > len(self._found) and not self._is_whole:
-            wanted = PAGE if count <= PAGE else sys.maxsize
-            # What has been read keeps its place, even if a word was added or learnt since.
-            shown = {each.surface for each in self._found}
-            more = [each for each in self._find(wanted) if each.surface not in shown]
-            self._found = self._found + more
-            self._is_whole = len(self._found) < wanted
+        # The first page comes by a quicker search, and keeps its order however the list is read.
+        for wanted in (PAGE, sys.maxsize):
+            if len(self._found) < count and self._asked_for < wanted:
+                shown = {each.surface for each in self._found}
+                more = [each for each in self._find(wanted) if each.surface not in shown]
+                self._found, self._asked_for = self._found + more, wanted
         return self._found
 
 

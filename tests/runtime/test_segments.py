@@ -34,6 +34,29 @@ def test_homophones_are_ranked_in_context_and_before_kana(converter):
     assert first_segments(converter, "なつはあつい", fixed={(3, 6): "篤い"})[1][1] == "暑い"
 
 
+@pytest.mark.parametrize(("reading", "word"), [("でんわ", "電話"), ("じゅうしょ", "住所")])
+def test_invented_compounds_come_after_words_and_kana(converter, reading, word):
+    (segment,) = converter.segments(reading)
+    kinds = [each.kind for each in segment.details]
+    assert (segment[0], kinds[0], segment.details[0].cost) == (word, "word", 0)
+    assert [each.surface for each in segment.details] == list(segment)
+    assert {each.reading for each in segment.details} == {reading}
+    assert kinds.index("hiragana") < kinds.index("katakana") < min(9, kinds.index("compound"))
+    for surface in segment[: kinds.index("hiragana")]:
+        assert converter.explain(reading, surface).token_count == 1
+
+
+def test_a_list_has_one_order_however_it_is_read(converter):
+    paged, whole = (converter.segments("こうえんで")[0] for _ in range(2))
+    assert paged[:3] + paged[3:9] + paged[9:] == whole[::-1][::-1] == list(whole)
+    assert whole[-1] == whole[len(whole) - 1]
+
+
+def test_the_quick_way_gives_the_first_paths_segments(converter, readings):
+    for reading in [*readings, "なつはあつい。" * 40]:
+        assert converter.segments(reading) == first_segments(converter, reading)
+
+
 def test_every_path_has_its_own_choice_first(converter):
     for path in converter.k_best("はしをわたる"):
         assert "".join(segment.candidates[0] for segment in path.segments) == path.surface
@@ -51,7 +74,7 @@ def test_candidates_wait_until_they_are_asked_for(converter, monkeypatch):
     monkeypatch.setattr(CandidateFinder, "candidates", lambda *given: asked.append(given) or found)
     first, second = first_segments(converter, "なつはあつい")
     assert (first[0], second[0], bool(first), asked) == ("夏は", "暑い", True, [])
-    assert (list(first), len(first), len(asked)) == (["x"], 1, 1)
+    assert (first[:1], first[:1], len(asked)) == (["x"], ["x"], 1)
 
 
 @pytest.mark.parametrize(

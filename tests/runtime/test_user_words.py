@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from kanaforge import Converter, InputError
 from kanaforge.cli.main import main
+from kanaforge.user_words.parts_of_speech import sudachi_pos
 
 SENTENCES = [
     "なつはあつい",
@@ -29,8 +32,8 @@ def test_an_entry_beats_every_noun_wherever_it_stands(converter, own_converter):
 
 
 def test_an_entry_beats_a_phrase_and_leaves_it_as_a_candidate(own_converter):
-    own_converter.add_word("よろしくおねがいします", "m(_ _)m", "顔文字")
-    assert own_converter.convert("では、よろしくおねがいします。").endswith("、m(_ _)m。")
+    own_converter.add_word("よろしくおねがいします", "〓" * 100)
+    assert "〓" in own_converter.convert("こんごともよろしくおねがいしますね")
     own_converter.add_word("あつい", "篤い")
     paths = own_converter.k_best("なつはあつい")
     assert paths[0].segments[1][:2] == ["篤い", "暑い"]
@@ -102,6 +105,100 @@ def test_a_suppressed_word_is_neither_chosen_nor_offered(own_converter):
 def test_a_suppressed_word_is_not_spelled_out_of_smaller_ones(own_converter):
     own_converter.suppress_word("いいてんき", "いい天気")
     assert "いい天気" not in own_converter.convert("きょうはいいてんきですね")
+
+
+@pytest.mark.parametrize("label", ["短縮よみ", "顔文字"])
+def test_a_shortcut_is_chosen_only_where_it_stands_alone(converter, own_converter, label):
+    own_converter.add_word("ほん", "books@example.org", label)
+    assert own_converter.convert("ほんをよむ") == converter.convert("ほんをよむ")
+    assert own_converter.convert("ほん") == "books@example.org"
+    assert own_converter.convert("ほん", context="宛先は") == "books@example.org"
+    assert own_converter.convert("では、ほん。").endswith("、books@example.org。")
+    assert "books@example.orgを" in own_converter.segments("ほんをよむ")[0]
+
+
+def test_a_suggestion_only_completes_and_a_candidate_is_only_listed(converter, own_converter):
+    own_converter.add_word("あつい", "〓", "サジェストのみ")
+    own_converter.add_word("ほんをよむ", "読書", candidate_only=True)
+    own_converter.add_word("なつ", "奈都", "候補のみ")
+    for reading in ("あつい", "なつはあつい", "ほんをよむ", "なつ"):
+        assert own_converter.k_best(reading) == converter.k_best(reading)
+    assert "〓" not in own_converter.segments("あつい")[0]
+    assert "〓" in [each.surface for each in own_converter.complete("あつ")]
+    assert own_converter.segments("まいにちほんをよむ")[-1][1] == "読書"
+    assert own_converter.segments("なつはあつい")[0].details[1][::2] == ("奈都は", "user")
+
+
+@pytest.mark.parametrize(
+    ("label", "pos"),
+    [
+        ("人名接尾語", "接尾辞,名詞的,一般"),
+        ("地名接頭語", "接頭辞"),
+        ("さ変形動名詞", "名詞,普通名詞,サ変形状詞可能"),
+        ("後置助数詞", "接尾辞,名詞的,助数詞"),
+        ("固有人姓", "名詞,固有名詞,人名,姓"),
+        ("no such label", "名詞,普通名詞,一般"),
+    ],
+)
+def test_the_labels_of_other_input_methods(label, pos):
+    assert sudachi_pos(label) == pos
+
+
+def test_a_suffix_follows_a_noun_and_displaces_none(own_converter):
+    own_converter.add_word("たち", "〓", "人名接尾語")
+    own_converter.add_word("こうえん", "〓", "人名接尾語")
+    assert own_converter.convert("がくせいたちはこうえんであそぶ") == "学生〓は公園で遊ぶ"
+
+
+def test_a_general_dictionary_is_offered_and_changes_little(converter, own_converter, tmp_path):
+    kana = "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよわ"
+    readings = [one + other for one in kana for other in ("", *kana)] + ["あつい", "ぬぽもり"]
+    (tmp_path / "general").write_text("".join(f"{each} /〓/\n" for each in readings), "utf-8")
+    own_converter.add_word("かいぎ", "會議")
+    own_converter.add_dictionary(tmp_path / "general")
+    for reading in SENTENCES[:-1]:
+        assert own_converter.convert(reading) == converter.convert(reading)
+    assert "〓" in own_converter.segments("なつはあつい")[1]
+    assert "〓" in own_converter.segments("ぬぽもり")[0]
+    assert "會議" in own_converter.convert(SENTENCES[-1])
+
+
+def test_a_long_list_of_rare_readings_is_still_personal(own_converter, tmp_path):
+    lines = [f"ぬぽ{number} /沼{number}/\n" for number in range(1500)] + ["あつい /篤い/\n"]
+    (tmp_path / "terms").write_text("".join(lines), "utf-8")
+    own_converter.add_dictionary(tmp_path / "terms")
+    assert own_converter.convert("なつはあつい") == "夏は篤い"
+
+
+def test_a_suppressed_word_does_not_come_back_inside_a_longer_piece(own_converter):
+    own_converter.add_word("ぬまぬまぬま", "沼")
+    own_converter.add_word("ぽてぽてする", "歩する")
+    reading = "ぬまぬまぬまぽてぽてする"
+    assert own_converter.convert(reading) == "沼歩する"
+    own_converter.suppress_word("ぬまぬまぬまぽてぽて", "沼歩")
+    assert not any("沼歩" in path.surface for path in own_converter.k_best(reading))
+    assert "沼歩" not in own_converter.convert(reading)
+
+
+@pytest.mark.parametrize("added", [("ばずる", "爆ズる"), ("ばず", "爆ズ")])
+def test_removing_a_verb_takes_all_its_forms(converter, own_converter, added):
+    own_converter.add_word(*added, "動詞ラ行五段")
+    assert own_converter.convert("ばずった") == "爆ズった"
+    own_converter.remove_word("ばずる", "爆ズる")
+    assert own_converter.k_best("ばずった") == converter.k_best("ばずった")
+
+
+def test_threads_add_and_remove_one_word(own_converter):
+    def edit(number):
+        own_converter.add_word("なつ", f"沼{number}")
+        own_converter.add_word("なつ", "〓")
+        own_converter.convert("なつはあつい")
+        own_converter.remove_word("なつ", "〓")
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(edit, range(200)))
+    listed = set(own_converter.segments("なつ")[0])
+    assert "〓" not in listed and {f"沼{number}" for number in range(200)} <= listed
 
 
 def test_files_of_both_kinds(sample_model, tmp_path, capsys):

@@ -7,7 +7,9 @@ from kanaforge.conversion.candidates import CandidateFinder
 from kanaforge.conversion.decoders import Vector
 from kanaforge.conversion.engine import Engine, Found
 from kanaforge.conversion.grouping import group_tokens
+from kanaforge.conversion.spellings import surface_of
 from kanaforge.extras.extras import named_stretches
+from kanaforge.input.layout import Layout
 from kanaforge.input.request import CONTEXT_CHARACTERS, Request, Span
 from kanaforge.paths import Candidates, KBestPath, Segment, Token
 
@@ -29,19 +31,20 @@ def best_segments(engine: Engine, request: Request, weights: Vector) -> list[Seg
 
 
 def _segments(tokens: Sequence[Token], found: Found, finder: CandidateFinder) -> list[Segment]:
-    def in_reading(spans: Sequence[Span]) -> list[Span]:
-        origins, context = found.layout.origins, found.layout.context
-        return [(origins[start - context], origins[end - context]) for start, end in spans]
-
-    request, asked = finder.request, found.asked
-    learnt, listed = in_reading(asked.learnt_segments), in_reading(asked.listed_readings)
-    listed += named_stretches(tokens, request.reading)
+    request, asked, layout = finder.request, found.asked, found.layout
+    learnt = _in_reading(asked.learnt_segments, layout)
+    listed = _in_reading(asked.listed_readings, layout) + named_stretches(tokens, request.reading)
     groups = group_tokens(tokens, request, learnt, listed)
+    surfaces = list(map(surface_of, groups))
     segments, before = [], request.context
-    for words, following in zip(groups, [*groups[1:], []], strict=False):
+    for words, surface, after in zip(groups, surfaces, [*surfaces[1:], ""], strict=False):
         start, end = words[0].start, words[-1].end
-        surface = "".join([word.surface for word in words])
-        details = Candidates(partial(finder.candidates, words, before, following))
+        details = Candidates(partial(finder.candidates, words, before, after))
         segments.append(Segment(start, end, request.reading[start:end], surface, details))
         before = (before + surface)[-CONTEXT_CHARACTERS:]
     return segments
+
+
+def _in_reading(spans: Sequence[Span], layout: Layout) -> list[Span]:
+    origins, context = layout.origins, layout.context
+    return [(origins[start - context], origins[end - context]) for start, end in spans]

@@ -47,8 +47,14 @@ def learn(
         starts = [group[0].start for group in group_tokens(tokens, request)]
     corrected, rejected = _differences(tokens, offered, reading, engine.history)
     words = _merge_names(
-        CommittedWord(reading[start:end], surface, corrected.get(start, 0), start in starts)
-        for surface, start, end, *_ in tokens
+        CommittedWord(
+            reading[token.start : token.end],
+            token.surface,
+            corrected.get(token.start, 0),
+            token.start in starts,
+            token.start in corrected and _is_respelt(token, offered, reading),
+        )
+        for token in tokens
     )
 
     preferences = engine.personalizer.preferences
@@ -133,6 +139,17 @@ def _differences(
             corrected |= {token.start: correction for token in mine}
             rejected |= set(map(_placed, theirs))
     return corrected, rejected
+
+
+def _is_respelt(token: Token, offered: Sequence[Token], reading: str) -> bool:
+    """As 下さい for ください: the same part of speech in the same place, once in kana."""
+    kana = reading[token.start : token.end]
+    return any(
+        (other.start, other.end) == (token.start, token.end)
+        and kana in (token.surface, other.surface)
+        and other.pos.partition(",")[0] == token.pos.partition(",")[0]
+        for other in offered
+    )
 
 
 def _cut_at(tokens: Sequence[Token], cuts: set[int]) -> Iterator[Sequence[Token]]:

@@ -40,15 +40,17 @@ class Decoders:
         return surfaces
 
     def best_path(self, query: Query, search: SearchLimits, weights: Vector) -> tuple[str, bytes]:
-        """The surface, and its words in the decoder's `WORD_FORMAT`."""
+        """The surface, and its words for `unpack_tokens`."""
         decoder = self._take()
         path = decoder.best_surface(query, search, weights), decoder.last_words()
         self._idle.append(decoder)
         return path
 
-    def paths(self, query: Query, search: SearchLimits, weights: Vector) -> list[Any]:
+    def paths(
+        self, query: Query, search: SearchLimits, weights: Vector, with_features: bool = True
+    ) -> list[Any]:
         decoder = self._take()
-        paths = decoder.paths(query, search, weights)
+        paths = decoder.paths(query, search, weights, with_features)
         if search.k * len(query.text) <= _KEPT_WORK:
             self._idle.append(decoder)
         return paths

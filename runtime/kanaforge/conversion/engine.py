@@ -58,6 +58,8 @@ class Engine:
         self.personalizer = Personalizer(
             self.user_words, self.history, self.lexicon, self._convert_alone
         )
+        self.recent_spellings: dict[object, Any] = {}
+        """For `spellings.spell`."""
         self._reopen = reopen
         if self.history.is_used:  # now, so that a bad file is named before the first key
             self.personalizer.preferences.follow_others()
@@ -115,9 +117,11 @@ class Engine:
         found = [path for path in paths if path[0] == surface and not self._offences(path, query)]
         return Found(found, layout, asked)
 
-    def ranked(self, query: Query, search: SearchLimits, weights: Vector) -> list[RawPath]:
+    def ranked(
+        self, query: Query, search: SearchLimits, weights: Vector, with_features: bool = True
+    ) -> list[RawPath]:
         """By `rerank_cost`; Viterbi's order breaks a tie. None spells a suppressed word."""
-        paths = self.decoders.paths(query, search, weights)
+        paths = self.decoders.paths(query, search, weights, with_features)
         banned = set(query.banned)
         while banned:
             offences = [self._offences(path, query) for path in paths]

@@ -1,30 +1,35 @@
 """Unpacks the words of a path that the decoder has found."""
 
 from collections.abc import Sequence
-from struct import iter_unpack
 
-from kanaforge.decoder.decoder import WORD_FORMAT
+import cython
+from cython.cimports.kanaforge.decoder.records import PackedWord
+
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.paths import Token
+
+UNIT = UNITS_PER_NAT
 
 
 def unpack_tokens(
     surface: str, packed: bytes, class_pos: Sequence[str], origins: Sequence[int], context: int
 ) -> list[Token]:
     """A word at position `context + i` of the decoder's text is given position `origins[i]`."""
-    return [
-        Token(
-            surface[first:last],
-            origins[start - context],
-            origins[end - context],
-            class_pos[word_class],
-            word_id,
-            unigram / UNITS_PER_NAT,
-            bigram / UNITS_PER_NAT,
-            ngram / UNITS_PER_NAT,
-            order,
+    words = cython.cast("PackedWord*", cython.cast("char*", packed))
+    new_token = tuple.__new__  # Skips the Python-level constructor, which would double the time.
+    tokens = []
+    for number in range(len(packed) // cython.sizeof(PackedWord)):
+        word = words + number
+        fields = (
+            surface[word.text_start : word.text_end],
+            origins[word.start - context],
+            origins[word.end - context],
+            class_pos[word.word_class],
+            word.word,
+            word.unigram / UNIT,
+            word.bigram / UNIT,
+            word.ngram / UNIT,
+            word.order,
         )
-        for start, end, first, last, word_id, word_class, _, unigram, bigram, ngram, order in (
-            iter_unpack(WORD_FORMAT, packed)
-        )
-    ]
+        tokens.append(new_token(Token, fields))
+    return tokens

@@ -22,9 +22,6 @@ FEATURES = len(FEATURE_NAMES)
 MAIN_WEIGHTS = 5
 UNIT = format.UNITS_PER_NAT
 
-WORD_FORMAT = f"{cython.sizeof(PackedWord) // cython.sizeof(cython.int)}i"
-"""For `struct`: the fields of `PackedWord` in `records.pxd`."""
-
 
 class Decoder:
     weight_vector: tuple[float, ...]
@@ -48,12 +45,18 @@ class Decoder:
         surface: str = self.path.text_between(self.context, self.path.length)
         return surface
 
-    def paths(self, query: Query, search: SearchLimits, weights: tuple[float, ...]) -> list[Any]:
+    def paths(
+        self,
+        query: Query,
+        search: SearchLimits,
+        weights: tuple[float, ...],
+        with_features: bool = True,
+    ) -> list[Any]:
         """In Viterbi's order: the fields of each `KBestPath`, with its words packed last."""
         self._load(query, search, weights)
         with cython.nogil:
             count = self._find_paths()
-        paths = []
+        paths, names = [], FEATURE_NAMES if with_features else ()
         path = self.path
         for number in range(count):
             rerank_cost = self._rerank_cost(self.found[number])
@@ -70,7 +73,7 @@ class Decoder:
                     path.unknown_count,
                     path.ngram / UNIT,
                     path.count - path.first,
-                    {name: self.values[place] for place, name in enumerate(FEATURE_NAMES)},
+                    {name: self.values[place] for place, name in enumerate(names)},
                     self._pack_words(),
                 )
             )
@@ -157,7 +160,7 @@ class Decoder:
         return cost
 
     def _pack_words(self) -> bytes:
-        """See `WORD_FORMAT`. Few callers want the words, so no objects are made for them."""
+        """As `PackedWord` records. Few callers want the words, so no objects are made for them."""
         count = self.path.count + 1 - self.path.first
         packed = bytearray(count * cython.sizeof(PackedWord))
         words = cython.cast("PackedWord*", cython.cast("char*", packed))

@@ -83,13 +83,13 @@ class Personalizer:
             if span in alone:
                 place = Place.ALONE if opens_clause(text[:first]) else Place.ALONE_AFTER_TEXT
                 listed.append(span)
-                is_decided |= reading in self._words.personal.by_reading
             elif own := self._words.personal.by_reading.get(reading):
                 if text.endswith(("て", "で"), 0, first):
                     place = Place.AFTER_TE
                 if any(entry.role is Role.CANDIDATE for entry in own):
                     listed.append(span)
-            words, suppressed = self._prices.of(reading, place)
+            words, suppressed, decides = self._prices.of(reading, place)
+            is_decided |= decides
             offers.append((first, words))
             if suppressed:
                 banned += [(first, last, surface) for surface in suppressed]

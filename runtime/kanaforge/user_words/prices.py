@@ -55,6 +55,8 @@ class Place(Enum):
 class Priced(NamedTuple):
     words: Sequence[OwnWord]
     suppressed: Sequence[str]
+    is_decided: bool
+    """One of the words is sure to win."""
 
 
 def is_personal(entries: Sequence[DictionaryEntry], lexicon: Lexicon) -> bool:
@@ -113,7 +115,7 @@ class Prices:
             words += [word._replace(cost=word.cost - gain) for word in found]
         elif personal:
             words += self._personal_words(personal, place)
-        return Priced(words, sorted(suppressed))
+        return Priced(words, sorted(suppressed), is_alone and bool(personal))
 
     def _general_words(self, entries: Sequence[DictionaryEntry]) -> Iterator[OwnWord]:
         for rank, entry in enumerate(entries):
@@ -153,7 +155,7 @@ class Prices:
         cost = cost_by_length(reading)
         *words, _ = self._convert_alone(reading)
         rivals = sum(word.unigram_cost + word.bigram_cost + word.ngram_cost for word in words)
-        if len(words) == 1:
+        if len(words) == 1 and words[0].word_id != UNKNOWN_ID:
             return max(cost, rivals)
         if len(reading) >= LONG_READING:
             return rivals - PHRASE_LEAD

@@ -11,6 +11,7 @@ from kanaforge.user_words.locking import LOCK
 from kanaforge.user_words.parts_of_speech import conjugate, endings_of
 
 _SCANNED_READINGS = 64
+_DERIVED = ("_finder", "_readings")
 
 
 @dataclass
@@ -35,6 +36,7 @@ class UserWords:
         self.personal, self.general = WordList(), WordList()
         self.version = 0
         """Changes with each edit. 0 until the first."""
+        self.has_suppressed = False
         self._labels: dict[tuple[str, str], set[DictionaryEntry]] = {}
         """The verbs and adjectives as they were given, by that form and by the dictionary form."""
         self._finder = ReadingFinder()
@@ -42,7 +44,7 @@ class UserWords:
 
     def __getstate__(self) -> dict[str, object]:
         with LOCK:
-            return {"personal": self.personal, "general": self.general, "_labels": self._labels}
+            return {name: value for name, value in vars(self).items() if name not in _DERIVED}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         UserWords.__init__(self)
@@ -63,6 +65,7 @@ class UserWords:
             for reading, forms in added.items():
                 known[reading] = (*known.get(reading, ()), *forms)
             words.readings = sorted(words.readings + new)
+            self.has_suppressed |= any(entry[3] is Role.SUPPRESSED for entry in entries)
             words.size += len(entries)
             self._index(new)
 
@@ -70,6 +73,7 @@ class UserWords:
         """It replaces whatever was said of the same word."""
         with LOCK:
             self.remove(entry)
+            self.has_suppressed |= entry.role is Role.SUPPRESSED
             known, forms = self.personal.by_reading, self._forms(entry)
             for form in reversed(forms):
                 is_new = form.reading not in known
@@ -99,7 +103,8 @@ class UserWords:
         return self.personal.by_reading.get(reading, ()) + self.general.by_reading.get(reading, ())
 
     def suppressed(self, reading: str) -> set[str]:
-        return {each.surface for each in self.entries(reading) if each.role is Role.SUPPRESSED}
+        entries = self.entries(reading) if self.has_suppressed else ()
+        return {each.surface for each in entries if each.role is Role.SUPPRESSED}
 
     def starting_with(self, prefix: str, limit: int) -> list[tuple[str, str]]:
         """Readings and surfaces to complete a prefix with, the user's own first."""

@@ -109,7 +109,10 @@ class Database:
                 with suppress(FileExistsError):
                     self.path.touch(0o600, exist_ok=False)
             connection = sqlite3.connect(
-                self.path or ":memory:", timeout=_WAIT_SECONDS, check_same_thread=False, autocommit=True
+                self.path or ":memory:",
+                timeout=_WAIT_SECONDS,
+                check_same_thread=False,
+                autocommit=True,
             )
             try:
                 self._prepare(connection)

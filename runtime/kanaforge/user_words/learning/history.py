@@ -24,7 +24,8 @@ MAX_BYTES = 64 << 20
 _DROPPED_SHARE = 16
 """A full history drops one part in so many of its time, the oldest."""
 _SCANNED_ROWS = 32
-_IS_WORD, _IS_CORRECTED, _OPENS_SEGMENT = 1, 2, 4  # the first keeps NUL out of the text
+_FLAGS = 2, 4, 8
+"""For the last fields of `CommittedWord`. The bit 1 is always set, which keeps NUL out."""
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -46,8 +47,7 @@ class Phrase(NamedTuple):
         for reading_length, surface_length, flags in batched(map(ord, self.words), 3, strict=True):
             reading = self.reading[read : (read := read + reading_length)]
             surface = self.surface[written : (written := written + surface_length)]
-            is_corrected, opens_segment = flags & _IS_CORRECTED, flags & _OPENS_SEGMENT
-            words.append(CommittedWord(reading, surface, bool(is_corrected), bool(opens_segment)))
+            words.append(CommittedWord(reading, surface, *(bool(flags & bit) for bit in _FLAGS)))
         return words
 
 
@@ -301,7 +301,7 @@ def _surface_of(words: Sequence[CommittedWord]) -> str:
 
 
 def _pack(word: CommittedWord) -> str:
-    flags = _IS_WORD | _IS_CORRECTED * (word.correction > 0) | _OPENS_SEGMENT * word.opens_segment
+    flags = 1 + sum(bit for bit, value in zip(_FLAGS, word[2:], strict=True) if value)
     return chr(len(word.reading)) + chr(len(word.surface)) + chr(flags)
 
 

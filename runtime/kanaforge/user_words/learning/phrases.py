@@ -25,6 +25,8 @@ class CommittedWord(NamedTuple):
     correction: float
     """0 if the converter would have written this too. Otherwise up to 1: how much that says."""
     opens_segment: bool
+    is_respelt: bool = False
+    """The correction only changes kana to kanji or back, so its context hardly matters."""
 
 
 class Lesson(NamedTuple):
@@ -65,13 +67,11 @@ def lessons_of(
     words = [word._replace(surface=to_stored(*word[:2])) for word in words]
     is_text = [bool(CLAUSE.search(word.reading)) for word in words]
     clauses = list(_runs(is_text))
-    segments = [
-        stretch
-        for first, end in clauses
-        for stretch in pairwise(
-            [first, *(at for at in range(first + 1, end) if words[at].opens_segment), end]
-        )
-    ]
+    seen = list(
+        pairwise([*(at for at, word in enumerate(words) if word.opens_segment), len(words)])
+    )
+    cuts = sorted({*chain(*seen, *clauses)})
+    segments = [(first, end) for first, end in pairwise(cuts) if is_text[first]]
     pairs = [(one[0], other[1]) for one, other in pairwise(segments) if one[1] == other[0]]
     corrections = list(_runs([word.correction > 0 for word in words]))
     # With a neighbour, a correction says more about where it applies.
@@ -82,13 +82,13 @@ def lessons_of(
     single = [(at, at + 1) for at in range(len(words)) if HAS_HIRAGANA(words[at].reading)]
 
     whole = {(0, len(words)), *clauses}
-    chosen = {*whole, *segments} if has_segments else whole
+    chosen = {*whole, *seen} if has_segments else whole
     in_context = {*whole, *segments}
     completing = {*in_context, *pairs}
-    correcting = {*completing, *corrections, *widened}
+    correcting = {*completing, *chosen, *corrections, *widened}
     for stretch in sorted({*correcting, *single}):
         phrase = words[slice(*stretch)]
-        if stretch not in correcting:  # a word out of a longer correction is only counted
+        if stretch not in correcting and _may_be_a_fragment(phrase[0]):  # it is only counted
             phrase = [phrase[0]._replace(correction=0)]
         if 0 < sum(len(word.reading) for word in phrase) <= MAX_PHRASE_CHARACTERS:
             is_corrected = any(word.correction for word in phrase)
@@ -98,6 +98,10 @@ def lessons_of(
                 contexts[stretch[0]] if stretch in in_context else None,
                 stretch in whole or (is_corrected and stretch in chosen),
             )
+
+
+def _may_be_a_fragment(word: CommittedWord) -> bool:
+    return len(word.reading) <= 2 or word.surface == word.reading
 
 
 def _runs(flags: Sequence[bool]) -> Iterator[tuple[int, int]]:

@@ -16,7 +16,7 @@ from kanaforge.user_words.lexicon import MORA_GAIN, Lexicon, cost_by_length, to_
 from kanaforge.user_words.locking import LOCK
 
 # Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
-FRESH_GAIN = 2.5
+FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 6.0
 FRESH_HALF_LIFE = 10
 """In commits."""
 WORD_GAIN = 0.25
@@ -29,7 +29,7 @@ HABIT_CORRECTIONS, HABIT_GAIN = 3, 1.0
 MAX_CORRECTIONS = 8
 FRESH_COST, LASTING_COST = 9.0, 14.0
 """What a rare or new word comes down to, if its reading is not too short for that."""
-ALONE_GAIN = 4.0
+ALONE_GAIN = 7.0
 """For a whole phrase after other text than it was learnt after, which may still outweigh this."""
 REPEAT_GAIN = 40.0
 
@@ -154,18 +154,21 @@ class Preferences:
 
     def _gaining_words(self, phrase: Phrase) -> Iterator[OwnWord]:
         count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
-        freshness = min(count, 1) ** 2 * 0.5 ** ((self._history.now - phrase.used) / FRESH_HALF_LIFE)
+        freshness = min(count, 1) ** 2 * 0.5 ** (
+            (self._history.now - phrase.used) / FRESH_HALF_LIFE
+        )
         if freshness > _NO_LONGER_FRESH:
             self._fresh_readings.add(phrase.reading)
         corrected = list(self._placed(phrase, only_corrected=True))
         neighbours = len(phrase.reading) - sum(len(word[1]) for word in corrected)
+        is_respelt = any(word.is_respelt for word in phrase.split())
         gain = (
-            FRESH_GAIN * freshness
+            (FRESH_SPELLING_GAIN if is_respelt else FRESH_GAIN) * freshness
             + (WORD_GAIN + NEIGHBOUR_GAIN * min(neighbours, MAX_NEIGHBOURS)) * count
             + HABIT_GAIN * max(count - HABIT_CORRECTIONS, 0)
         )
         for word in corrected:
-            yield from self._cheaper(*word, gain, freshness, min(count, 1))
+            yield from self._cheaper(*word, gain / len(corrected), freshness, min(count, 1))
 
     def _repeat(self, phrase: Phrase, gain: float) -> Repeat:
         fading = self._history.fading(phrase.used)
@@ -185,7 +188,7 @@ class Preferences:
     def _cheaper(
         self, start: int, reading: str, surface: str, gain: float, fresh: float, lasting: float
     ) -> Iterator[OwnWord]:
-        """`fresh` and `lasting` are how far, up to 1, a rare word first comes down to those costs."""
+        """`fresh` and `lasting` say how far, up to 1, a rare word comes down to those costs."""
         if not HAS_HIRAGANA(reading) and surface == reading:  # it is kept as it is anyway
             return
         words = self._lexicon.spellings(reading).get(surface)
