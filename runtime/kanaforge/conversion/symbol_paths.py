@@ -1,13 +1,16 @@
 """Gives a symbol a place among the k best paths for its name."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from kanaforge.extras.symbols import symbols_named
 from kanaforge.input.request import Request
 from kanaforge.paths import KBestPath
+from kanaforge.text.kana import HIRAGANA
 
 PATHS_FOR_A_SYMBOL = 10
+_KANA = re.compile(f"[{HIRAGANA}]")
 
 
 def with_symbols(
@@ -19,7 +22,8 @@ def with_symbols(
 ) -> list[KBestPath]:
     """Symbols take the last tenth of the places, so none is first."""
     named = symbols_named(request.reading)
-    if not named or request.boundaries or request.spans:
+    # Punctuation has other forms among its segment's candidates, but a path keeps it as it is.
+    if not named or not _KANA.search(request.reading) or request.boundaries or request.spans:
         return paths
     places = k // PATHS_FOR_A_SYMBOL
     left_out = {*suppressed, *(path.surface for path in paths)}

@@ -71,7 +71,7 @@ class ConvertedText:
         known = {(word.start, word.end) for word in common if word.word_id >= 0}
         return [
             OwnWord(start, end, text[start:end], word_id, word_class, cost)
-            for start, end, _, word_id, word_class, cost in self._spellings.words(lookup)
+            for start, end, _, word_id, word_class, cost in self.spellings.words(lookup)
             if (start, end) not in known and _OKURIGANA.search(lookup, start, end)
         ]
 
@@ -84,7 +84,7 @@ class ConvertedText:
         ]
 
     @cached_property
-    def _spellings(self) -> Spellings:
+    def spellings(self) -> Spellings:
         return Spellings(self._index)
 
 

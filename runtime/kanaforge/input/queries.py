@@ -19,7 +19,7 @@ class QueryMaker:
         self._numbers = NumberWords(
             index, lambda reading: list_words(Query(reading, reading), True)
         )
-        self._converted = ConvertedText(index, lambda query: list_words(query, False))
+        self.converted = ConvertedText(index, lambda query: list_words(query, False))
 
     def plain(self, reading: str) -> Query:
         """The same as `laid_out`, by a shorter way, for a reading that `is_plain`."""
@@ -37,5 +37,5 @@ class QueryMaker:
         for start, end in layout.open_stretches:
             words += self._numbers.spelled(lookup, start, end)
             words += self._numbers.after_digits(text, lookup, start, end)
-            words += self._converted.words(layout, start, end)
+            words += self.converted.words(layout, start, end)
         return Query(text, lookup, words, layout.written, layout.boundaries, layout.context)

@@ -11,7 +11,6 @@ from itertools import pairwise
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.tokens import unpack_tokens
 from kanaforge.decoder.query import OwnWord, Query, SearchLimits
-from kanaforge.decoder.spellings import Spellings
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.own_words import OwnWords
 from kanaforge.input.typed_text import compose_kana, lookup_form
@@ -54,7 +53,7 @@ class Reader:
         self._personal: tuple[int, dict[str, str], set[int]] = (0, {}, set())
         """The version of the user's words, their readings by surface, and the surfaces' lengths."""
         self._noun: int = index.settings["katakana"][0]
-        self._spellings = Spellings(index)
+        self._spellings = engine.queries.converted.spellings
         self._own_words = OwnWords(index)
         self._number_word: list[int] = index.settings["class_words"][KANJI_NUMBER[0]]
 
