@@ -6,6 +6,7 @@ from apache_beam import PCollection
 from kanaforge_pipeline.corpus.sources.reading import NumberedPiece
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.publishing.summary import Summary
+from kanaforge_pipeline.transforms.base import AddBase, KeepVectors
 from kanaforge_pipeline.transforms.corpus import (
     Account,
     FormBatches,
@@ -54,9 +55,12 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
 
     sentences = pieces | ReadPieces(job)
     corpus = sentences | TakeStock(job)
+    tokens = sentences | Tokenize(job)
+    cached = [dictionary, sentences, tokens]
+    if job.settings.base:
+        corpus, tokens = (corpus, tokens) | AddBase(job)
     selections = corpus | SelectSentences(job)
     accounting = (corpus, selections) | Account(job)
-    tokens = sentences | Tokenize(job)
     batches = (tokens, selections) | FormBatches(job)
 
     words = batches | ListWords(job)
@@ -67,8 +71,11 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     costs = (counts, parameters) | EstimateCosts(job)
 
     sample = shuffled | SampleSentences(job)
-    blocks = (sample, words) | TrainSkipGram(job)
-    vectors = (words, blocks) | JoinVectors(job)
+    if job.settings.kept_weights:
+        vectors = pieces.pipeline | KeepVectors(job)
+    else:
+        cached.append(blocks := (sample, words) | TrainSkipGram(job))
+        vectors = (words, blocks) | JoinVectors(job)
     sequences = sample | ModelSequences(job)
     traits = (lexicon, parameters) | DescribeWords(job)
     reranking = (vectors, sequences, traits) | "reranking" >> Files()
@@ -84,8 +91,7 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     report = (draft, counts, weights, fallbacks, verdict) | WriteReport(job)
 
     files = (model, corpus, report) | Files()
-    cache_files = (dictionary, sentences, tokens, blocks) | CacheFiles()
-    return (draft, files, verdict, cache_files) | Publish(job)
+    return (draft, files, verdict, tuple(cached) | CacheFiles()) | Publish(job)
 
 
 def count_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollection[str]:

@@ -30,6 +30,17 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Base:
+    """A finished model whose sentences are counted beside the sources."""
+
+    folder: str
+    version: str
+    sources: tuple[Source, ...]
+    weights: dict[str, float] | None
+    """Its reranking weights, if it has word vectors. The two are kept together."""
+
+
+@dataclass(frozen=True)
 class GateSettings:
     """How much worse than the current model a new one may be. All are shares from 0 to 1."""
 
@@ -45,6 +56,7 @@ class BuildSettings:
     sources: tuple[Source, ...]
     output: str
     cache: str | None = None
+    base: Base | None = None
     order: int = 4
     tokenizer: TokenizerName = "sudachi"
     holdout: float | None = None
@@ -65,17 +77,26 @@ class BuildSettings:
     """Whether a finished build removes the cache entries that no output uses any more."""
 
     @property
+    def all_sources(self) -> tuple[Source, ...]:
+        """With the base's, whose files are not read."""
+        return (*self.base.sources, *self.sources) if self.base else self.sources
+
+    @property
+    def kept_weights(self) -> dict[str, float] | None:
+        return self.base.weights if self.base else None
+
+    @property
     def source_names(self) -> list[str]:
-        return sorted({source.name for source in self.sources})
+        return sorted({source.name for source in self.all_sources})
 
     @property
     def source_kinds(self) -> dict[str, SourceKind]:
         """By name. Of sources that share a name, the last one's kind counts."""
-        return {source.name: source.kind for source in self.sources}
+        return {source.name: source.kind for source in self.all_sources}
 
     @property
     def annotated_sources(self) -> list[str]:
-        return sorted({source.name for source in self.sources if source.kind == "annotated"})
+        return sorted({source.name for source in self.all_sources if source.kind == "annotated"})
 
     @property
     def min_counts(self) -> dict[int, int]:
@@ -103,4 +124,4 @@ class BuildSettings:
     def paths(self) -> list[str]:
         """Every path that the workers must reach."""
         named = [self.output, self.cache, *(each.path for each in self.sources), *self.read_files]
-        return [path for path in named if path]
+        return [path for path in (*named, self.base.folder if self.base else None) if path]

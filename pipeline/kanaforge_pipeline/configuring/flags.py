@@ -110,7 +110,12 @@ def chosen_settings(arguments: argparse.Namespace, file: BuildFile) -> BuildSett
 def checked_settings(
     sources: tuple[Source, ...], values: dict[str, Any], gate: dict[str, Any], where: str
 ) -> BuildSettings:
+    if "base" in values:
+        from kanaforge_pipeline.base.opening import on_base  # Arrow is slow to import
+
+        values = on_base(values)
     settings = BuildSettings(sources, gate=GateSettings(**gate), **values)
+    sources = settings.all_sources
     by_folded_name: dict[str, str] = {}
     for source in sources:
         # Names become column names, which SQL engines compare without case.

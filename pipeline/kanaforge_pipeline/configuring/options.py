@@ -168,6 +168,7 @@ TOKENIZER = Option(
 )
 BUILD_OPTIONS = (
     Option("output", path, "DIR", "where the model is published"),
+    Option("base", path, "MODEL", "a model to add the sources to, in place of its own corpus"),
     Option("cache", path, "DIR", "keep cleaned and tokenized text here for the next build"),
     Option("dev", path, "FILE", "a test set to fit weights on and to gate by", repeated=True),
     Option("must", path, "FILE", "cases that a new model may not get wrong anew", repeated=True),

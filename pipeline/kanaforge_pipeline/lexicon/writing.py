@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
+from kanaforge.user_words.dictionaries.entry import DictionaryEntry
 from kanaforge.user_words.dictionaries.reader import parse_dictionary
 from kanaforge_pipeline.corpus.sources.reading import Corpus
 from kanaforge_pipeline.job import Job
@@ -72,6 +73,8 @@ def write_lexicon(
             for path in settings.dictionaries
             for entry in parse_dictionary(files.read_bytes(path), path)
         ]
+        for path in corpus.entries:
+            extra += [DictionaryEntry(**row) for row in read_table(path).to_pylist()]
         known = read_table(listed.cache_files[0])
         entries = gather_candidates(known, _heard(words, parameters), glosses, extra)
         classes = read_table(files.join(job.folder, CLASSES.file()))

@@ -17,6 +17,7 @@ from kanaforge.accuracy.tuning.fit import fit_weights, move_weights
 from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
 from kanaforge.accuracy.tuning.scale import scale_sample, scale_statistics
 from kanaforge.converter import Converter
+from kanaforge.weights import RerankingWeights
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS
@@ -62,7 +63,8 @@ class FittedWeights:
 
 def list_cases(job: Job, shuffled: list[ShuffledBatch], _index: WrittenFile) -> list[CaseBatch]:
     settings = job.settings
-    sentences = list(_held_out_sentences(job, shuffled)) if settings.tokenizer == "sudachi" else []
+    tunes_to_corpus = settings.tokenizer == "sudachi" and not settings.kept_weights
+    sentences = list(_held_out_sentences(job, shuffled)) if tunes_to_corpus else []
     cut = cut_cases(sentences) if len(sentences) >= MIN_CORPUS_SENTENCES else {}
     groups = [(length, True, cases) for length, cases in cut.items()]
     for path in dict.fromkeys([*settings.dev, *settings.must]):
@@ -84,6 +86,8 @@ def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -
     corpus = _by_name([batch for batch in decoded if batch.is_from_corpus])
     by_path = _by_name([batch for batch in decoded if not batch.is_from_corpus])
     start = move_weights(corpus, DEFAULT_WEIGHTS) if corpus else DEFAULT_WEIGHTS
+    if job.settings.kept_weights:
+        start = RerankingWeights.from_dict(job.settings.kept_weights)
     must = concatenate([by_path[path] for path in job.settings.must]) if job.settings.must else None
     if not (paths := list(dict.fromkeys(job.settings.dev))):
         # Being tuned to its corpus must not cost a model a must case.

@@ -24,9 +24,6 @@ from kanaforge_pipeline.transforms.stage import RunTask
 class LocalRunner(PipelineRunner):  # type: ignore[misc]
     """Obeys `--direct_num_workers`, where 0 means as many as the machine can hold."""
 
-    def is_fnapi_compatible(self) -> bool:
-        return False
-
     def run_pipeline(self, pipeline: beam.Pipeline, options: PipelineOptions) -> PipelineResult:
         count = options.view_as(DirectOptions).direct_num_workers or default_workers()
         with Workers(count, options) as workers:

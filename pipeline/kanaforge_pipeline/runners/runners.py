@@ -80,7 +80,7 @@ class Runner:
         with remembered_views(pipeline.options):
             graph(pipeline)
         with interruptible():
-            result = pipeline.run()
+            result = pipeline.run(test_runner_api=False)  # which would copy the graph
         if not self.waits or self._name in _LOCAL_NAMES:  # a local run has ended by now
             return result
         try:

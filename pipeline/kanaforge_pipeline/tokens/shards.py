@@ -36,6 +36,10 @@ class Tokens:
         tokens = self.sentences.filter(chosen).flatten().to_numpy()
         return np.bincount(tokens, minlength=len(self.forms))
 
+    def write(self, path: str) -> None:
+        write_cached(forms_path(path), self.forms)
+        write_cached(path, pa.table({"tokens": self.sentences}))
+
 
 def forms_path(path: str) -> str:
     return path.removesuffix(".parquet") + ".forms.parquet"
@@ -50,9 +54,7 @@ def write_tokens(path: str, tokenized: Tokenized) -> None:
     offsets, tokens = (
         np.fromiter(each, np.int32) for each in (tokenized.offsets, tokenized.tokens)
     )
-    sentences = pa.ListArray.from_arrays(offsets, tokens)
-    write_cached(forms_path(path), forms_table(tokenized.forms))
-    write_cached(path, pa.table({"tokens": sentences}))
+    Tokens(forms_table(tokenized.forms), pa.ListArray.from_arrays(offsets, tokens)).write(path)
 
 
 def read_tokens(path: str) -> Tokens:

@@ -49,11 +49,16 @@ def describe(morpheme: Morpheme) -> Form:
     surface = morpheme.surface()
     word, pos = vocabulary_word(surface, pos_name(morpheme.part_of_speech_id()))
     if word != surface:
-        return Form(surface, word, pos, surface if _ACRONYM.fullmatch(surface) else "", "")
+        return class_form(surface, word, pos)
     # Kana is typed as it is written, whatever the dictionary says it sounds like.
     reading = to_hiragana(surface if _KANA.fullmatch(surface) else morpheme.reading_form())
     lemma = morpheme.dictionary_form() if is_content(pos) else ""
     return Form(surface, word, pos, reading if _READING.fullmatch(reading) else "", lemma)
+
+
+def class_form(surface: str, word: str, pos: str) -> Form:
+    """For a token that is counted as a class, such as `<latin>`."""
+    return Form(surface, word, pos, surface if _ACRONYM.fullmatch(surface) else "", "")
 
 
 def tokenize(sentences: Iterable[str]) -> Tokenized:

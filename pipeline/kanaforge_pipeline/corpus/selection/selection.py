@@ -236,7 +236,7 @@ def account(job: Job, corpus: Corpus, selections: list[Selection]) -> Accounting
             fates: Counter[str] = sum((getattr(each, unit) for each in own), Counter())
             dropped = {reason: fates[reason] for reason in ("boilerplate", "other_version")}
             kept = with_dropped(by_source[name][unit], dropped)
-            by_source[name][unit] = kept | {"held_out": fates["held_out"]}
+            by_source[name][unit] = kept | {"held_out": kept.get("held_out", 0) + fates["held_out"]}
     return Accounting(by_source)
 
 

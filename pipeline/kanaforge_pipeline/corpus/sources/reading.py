@@ -58,6 +58,8 @@ class Corpus:
     accounting: dict[str, Any]
     """Both as in the manifest, but for what selection adds."""
     files: tuple[WrittenFile, ...]
+    entries: tuple[str, ...] = ()
+    """Parquet files of a base model's dictionary entries: `reading`, `surface`, `pos`."""
 
 
 def list_pieces(job: Job, _start: list[None]) -> list[NumberedPiece]:

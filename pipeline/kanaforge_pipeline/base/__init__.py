@@ -1,0 +1,1 @@
+"""`--base`: a finished model's tables stand in for the text that it was built from."""
