@@ -25,7 +25,8 @@ def _section(table: Table) -> str:
     lines = [f"## `{table.name}`", "", _escaped(table.description), ""]
     if table.sorted_by:
         order = ", ".join(f"`{name}`" for name in table.sorted_by)
-        lines += [f"Each file is sorted by {order}, with statistics on these columns.", ""]
+        which = "these columns" if table.statistics == table.sorted_by else "the first three"
+        lines += [f"Each file is sorted by {order}, with statistics on {which}.", ""]
     lines += ["| column | type | meaning |", "|---|---|---|"]
     lines += [
         f"| `{column.name}` | `{column.type}` | {_escaped(column.description)} |"

@@ -27,7 +27,12 @@ class Table:
     description: str
     columns: tuple[Column, ...]
     sorted_by: tuple[str, ...] = ()
-    """The order of the rows in each file, with `<eos>` first. These columns carry statistics."""
+    """The order of the rows in each file, with `<eos>` first."""
+
+    @property
+    def statistics(self) -> tuple[str, ...]:
+        """The columns that carry them. Further on in the order, a row group has all values."""
+        return self.sorted_by[:3]
 
     def schema(
         self, sources: Sequence[str] = (), format_version: int = FORMAT_VERSION

@@ -95,10 +95,10 @@ def _open_writer(
         compression="zstd",
         compression_level=1,
         use_dictionary=[field.name for field in declared if field.type == pa.string()],
-        column_encoding={
-            field.name: "DELTA_BINARY_PACKED" for field in declared if field.type == pa.int64()
-        },
-        write_statistics=list(table.sorted_by),
+        write_statistics=list(table.statistics),
+        # Arrow finds the statistics of a dictionary array anew for each batch and page.
+        write_batch_size=ROW_GROUP_ROWS,
+        max_rows_per_page=ROW_GROUP_ROWS,
         store_schema=False,
     )
     # Dictionary arrays are quicker to write, but readers should get the declared types. The

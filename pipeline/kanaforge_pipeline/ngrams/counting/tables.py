@@ -79,7 +79,7 @@ def _count_batches(vocabulary: Vocabulary, sources: list[str], tally: Tally) -> 
         for place, column in enumerate([*reversed(tally.history), tally.word], 1):
             words = column.take(first_rows)
             columns[f"w{place}"] = _take_text(vocabulary.spellings, words)
-            columns[f"pos{place}"] = _take_text(vocabulary.tags, words)
+            columns[f"pos{place}"] = vocabulary.tags.take(words)
         yield columns
 
 

@@ -29,8 +29,12 @@ class Vocabulary:
 
     def ids(self, words: pa.Table) -> NDArray[np.int32]:
         """The id of each row's `word` and `pos`; -1 where there is none."""
-        found = pc.index_in(_keys(words), self._keys).fill_null(UNKNOWN_ID)
-        return np.asarray(found, np.int32)
+        # Hashing the rows asked for is quicker than hashing the whole vocabulary for each call.
+        wanted = _keys(words).combine_chunks().dictionary_encode()
+        places = pc.index_in(self._keys, wanted.dictionary)
+        ids = np.full(len(wanted.dictionary), UNKNOWN_ID, np.int32)
+        ids[np.asarray(places.drop_null())] = np.flatnonzero(places.is_valid())
+        return ids.take(wanted.indices)
 
     def column(self, name: str) -> NDArray[np.int64]:
         return np.asarray(self.table[name], np.int64)
