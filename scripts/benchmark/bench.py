@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +38,7 @@ class Bench:
     corpus: Path | None
     cases: int | None
     times: int
+    dictionaries: Sequence[Path] = ()
 
     @cached_property
     def model(self) -> ModelTables:

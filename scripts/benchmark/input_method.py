@@ -75,7 +75,7 @@ def keystrokes(bench: Bench) -> Table:
     count = bench.cases or TYPED_READINGS
     readings = [*bench.readings.short[:count], *bench.readings.long[:count]]
     practised = Converter.load(bench.model.folder, history=bench.work / "history")
-    learnt = _fill_history(practised, [*bench.readings.short, *bench.readings.long], bench.cases)
+    learnt = fill_history(practised, [*bench.readings.short, *bench.readings.long], bench.cases)
     converters = {
         "nothing learnt": Converter.load(bench.model.folder),
         f"{learnt:,} learnt phrases": practised,
@@ -103,7 +103,7 @@ def _error_percent(read: Callable[[str], str], cases: Pairs) -> float:
     return 100 * errors / sum(len(reading) for reading, _ in cases)
 
 
-def _fill_history(converter: Converter, readings: list[str], cases: int | None) -> int:
+def fill_history(converter: Converter, readings: list[str], cases: int | None) -> int:
     """Commit sentences of shuffled segments, a tenth of them corrected. Counts the phrases."""
     say("filling a history")
     choose = random.Random(0)
