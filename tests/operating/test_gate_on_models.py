@@ -106,6 +106,14 @@ def test_must_cases_hold_against_a_damaged_model(current, good, garbage, pattern
     assert not judged(current, good, must=(str(must),)).objections
 
 
+def test_must_cases_hold_when_the_current_model_is_gone(current, good, garbage):
+    shutil.rmtree(current)
+    must = current.parents[1] / "must.tsv"
+    must.write_text("なつはあつい\t夏は暑い\n")
+    assert "too damaged to tell" in judged(current, garbage, must=(str(must),)).objections[0]
+    assert not judged(current, good).objections
+
+
 def test_without_any_comparison_only_a_build_of_the_same_inputs_passes(current, good):
     damage(current, "sentences/*")
     assert "cannot be compared" in judged(current, good).objections[0]

@@ -52,16 +52,28 @@ class Publication:
     def check_contents(self, folder: str) -> None:
         """Like `check_sizes`, but reads every file and compares its checksum too."""
         self.check_sizes(folder)
-        listed = {path: file.get("checksum") for path, file in read_manifest(folder).files.items()}
-        for path, expected in {layout.MANIFEST: self.manifest_checksum, **listed}.items():
-            if expected and checksum(files.join(folder, path)) != expected:
-                raise ModelError(f"{files.join(folder, path)} is damaged: its checksum has changed")
+        self.check_manifest(folder)
+        for path, listed in read_manifest(folder).files.items():
+            _check(files.join(folder, path), listed.get("checksum"))
+
+    def check_manifest(self, folder: str) -> None:
+        if self.manifest_checksum:
+            _check(files.join(folder, layout.MANIFEST), self.manifest_checksum)
 
 
 def read_manifest(folder: str) -> Manifest:
     """Of a version on a disk or in a bucket."""
     path = files.join(folder, layout.MANIFEST)
     return Manifest.from_json(files.read_bytes(path), path)
+
+
+def _check(path: str, expected: str | None) -> None:
+    try:
+        found = checksum(path)
+    except FileNotFoundError as error:
+        raise ModelError(f"{path} is missing") from error
+    if found != expected:
+        raise ModelError(f"{path} is damaged: its checksum has changed")
 
 
 def checksum(path: str) -> str:

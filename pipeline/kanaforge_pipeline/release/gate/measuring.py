@@ -11,7 +11,7 @@ import numpy as np
 
 from kanaforge import Converter, RerankingWeights
 from kanaforge.accuracy.cases import Case, parse_cases
-from kanaforge.accuracy.changes import changed_conversions
+from kanaforge.accuracy.changes import Conversions, changed_conversions
 from kanaforge.accuracy.metrics import Score, score, summarize
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate import checks
@@ -28,6 +28,7 @@ from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile
 from kanaforge_pipeline.tokens.readings import as_case, read_aloud
 from kanaforge_schemas import layout
+from kanaforge_schemas.manifest import Manifest
 from kanaforge_schemas.tables import SENTENCES
 
 LISTED_CHANGES = 10
@@ -44,12 +45,15 @@ def judge(
     accounting: Mapping[str, Any],
 ) -> Verdict:
     """Compare the model in `job.folder`, which needs no manifest yet, with the current one."""
-    with files.local_copy(job.folder, [layout.INDEX]) as copy:
-        converter = Converter.from_index(copy / layout.INDEX)
+    converter = Converter.from_index(files.kept_copy(files.join(job.folder, layout.INDEX)))
     converter.weights = RerankingWeights.from_dict(weights)
+    if job.replaces is None:
+        for path in job.settings.must:
+            _warn_of_wrong(path, _convert(converter, _cases(path)))
+        return Verdict()
     checksums = {file.path: file.checksum for file in written}
     model = StoredModel(job.folder, job.settings.tokenizer, job.settings.order, checksums)
-    return _Trial(job, model, converter).verdict(_sizes(accounting))
+    return _Comparer(job, model, converter).verdict(_sizes(accounting))
 
 
 def judge_again(job: Job) -> Verdict:
@@ -59,7 +63,7 @@ def judge_again(job: Job) -> Verdict:
     return judge(job, written, manifest.weights, manifest.accounting)
 
 
-class _Trial:
+class _Comparer:
     """Runs every check that the state of the current model allows."""
 
     def __init__(self, job: Job, new: StoredModel, converter: Converter) -> None:
@@ -72,32 +76,50 @@ class _Trial:
         self._new_scores: list[Score] = []
 
     def verdict(self, sizes: Mapping[str, int]) -> Verdict:
-        folder = files.join(self._settings.output, layout.VERSIONS, str(self._job.replaces))
-        if self._job.replaces is None or not (present := files.list_files(folder)):
-            for path in self._settings.must:
-                _warn_of_wrong(path, _convert(self._new_converter, _cases(path)))
-            return Verdict()
-        # Without its manifest, the current model's tables can still be read.
-        current = replace(self._new, folder=folder, checksums=dict.fromkeys(present))
-        manifest = text = None
-        with self._noting_damage():
-            manifest = read_manifest(folder)
-            checksums = {path: file.get("checksum") for path, file in manifest.files.items()}
-            current = StoredModel(folder, manifest.tokenizer, manifest.order, checksums)
-            self._old_converter = current.converter()
+        current, manifest = self._open_current()
         self._check_test_sets(manifest.dev if manifest else {})
-        with self._noting_damage():
-            text = draw_common_text(current, list(sizes))
-        if text is None:
-            with suppress(*DAMAGE):
-                current = current.without_damaged_files(SENTENCES)
-                text = draw_common_text(current, list(sizes))
+        current, text = self._draw_text(current, list(sizes))
         if text:
             self._check_text(current, text)
         if self._damage:
-            self._allow_for_damage(folder, text)
+            self._allow_for_damage(current, text)
         if manifest:
             self._findings += checks.source_sizes(_sizes(manifest.accounting), sizes, self._margins)
+        return Verdict(
+            self._job.replaces,
+            self._findings,
+            self._changed_conversions(),
+            len(text.sentences) if text else 0,
+            text.held_out if text else True,
+            self._damage,
+        )
+
+    def _open_current(self) -> tuple[StoredModel, Manifest | None]:
+        folder = files.join(self._settings.output, layout.VERSIONS, str(self._job.replaces))
+        with self._noting_damage():
+            manifest = read_manifest(folder)
+            if publication := Publication.read(folder):
+                publication.check_manifest(folder)
+            checksums = {path: file.get("checksum") for path, file in manifest.files.items()}
+            current = StoredModel(folder, manifest.tokenizer, manifest.order, checksums)
+            with self._noting_damage():
+                self._old_converter = current.converter()
+            return current, manifest
+        # Without its manifest, a model's tables can still be read.
+        present = dict.fromkeys(files.list_files(folder))
+        return replace(self._new, folder=folder, checksums=present), None
+
+    def _draw_text(
+        self, current: StoredModel, sources: Sequence[str]
+    ) -> tuple[StoredModel, CommonText | None]:
+        with self._noting_damage():
+            return current, draw_common_text(current, sources)
+        with suppress(*DAMAGE):
+            rest = current.without_damaged_files(SENTENCES)
+            return rest, draw_common_text(rest, sources)
+        return current, None
+
+    def _changed_conversions(self) -> Conversions:
         conversions = changed_conversions(
             [each.case for each in self._old_scores],
             (each.surface for each in self._old_scores),
@@ -105,14 +127,7 @@ class _Trial:
         )
         by_outcome = groupby(conversions.changes, lambda change: change.outcome)
         listed = [each for _, own in by_outcome for each in islice(own, LISTED_CHANGES)]
-        return Verdict(
-            self._job.replaces,
-            self._findings,
-            replace(conversions, changes=listed),
-            len(text.sentences) if text else 0,
-            text.held_out if text else True,
-            self._damage,
-        )
+        return replace(conversions, changes=listed)
 
     def _check_test_sets(self, recorded: Mapping[str, Any]) -> None:
         """Both models convert today's files, so that an edited file is no change in score."""
@@ -161,12 +176,13 @@ class _Trial:
         sources = [source_of[case.answers[0]] for case in cases]
         self._findings += checks.word_errors(sources, before, after, self._margins)
 
-    def _allow_for_damage(self, folder: str, text: CommonText | None) -> None:
-        publication = Publication.read(folder)
+    def _allow_for_damage(self, current: StoredModel, text: CommonText | None) -> None:
+        publication = Publication.read(current.folder)
+        is_too_small = text and len(text.sentences) < checks.MIN_SENTENCES
         if publication and publication.fingerprint == self._job.fingerprint:
             # The same inputs give the same model, so this build only repairs the current one.
             self._findings = [replace(each, objection=None) for each in self._findings]
-        elif not self._findings and not (text and len(text.sentences) < checks.MIN_SENTENCES):
+        elif not self._findings and current.checksums and not is_too_small:
             objection = f"it cannot be compared with the current model, as {self._damage[0]}"
             self._findings.append(Finding("comparison", None, None, objection, "damage"))
 
