@@ -31,7 +31,14 @@ FEATURE_GROUPS = {
     "features of short input": ("short_", "lone_"),
     "features of the edges": ("opening", "closing"),
     "features of a word's place": ("after_",),
-    "counts of kinds of word": ("unseen_", "names", "particles", "kana_adverbs", "digits"),
+    "counts of kinds of word": (
+        "unseen_",
+        "names",
+        "addressed_",
+        "particles",
+        "kana_adverbs",
+        "digits",
+    ),
     "counts of pairs": ("content_pairs", "adjective_pairs"),
     "rules": ("mixed_numerals", "hiragana_run"),
 }

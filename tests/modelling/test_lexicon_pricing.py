@@ -5,6 +5,7 @@ import pytest
 from kanaforge_pipeline.lexicon.kanji import KanjiReadings
 from kanaforge_pipeline.lexicon.rows import Origin, as_nouns, numbered, rows
 from kanaforge_pipeline.lexicon.unseen import MAX_COUNT, expected_counts
+from kanaforge_pipeline.tokens.vocabulary.classes import WORD_CLASSES, assign_classes
 
 WORDS = "学/がく 校/こう 青/あお 空/そら 井/い 上/うえ 受け/うけ 付け/つけ 人/ひと"
 
@@ -39,3 +40,13 @@ def test_unseen_words_are_expected_as_often_as_a_second_corpus_has_them():
     for group in (is_term, ~is_term):
         unseen = group & (counts == 0)
         assert expected[unseen].sum() == pytest.approx(second_corpus[unseen].sum(), rel=0.15)
+
+
+def test_words_that_form_compounds_get_classes_of_their_own():
+    noun, suffix = "名詞,普通名詞,一般", "接尾辞,名詞的,一般"
+    common = [(f"語{number}", noun) for number in range(WORD_CLASSES)]
+    rarer = [("待ち", noun), ("場", suffix), ("図書館", noun)]
+    words, tags = zip(("<eos>", ""), *common, *rarer, strict=True)
+    counts = np.array([[1000] * (1 + len(common)) + [200] * len(rarer)])
+    classes, ids = assign_classes(pa.table({"word": words, "pos": tags}), counts)
+    assert classes["word"].take(ids[-3:]).to_pylist() == ["待ち", "場", ""]

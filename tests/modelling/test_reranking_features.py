@@ -151,3 +151,17 @@ def test_a_run_of_unrelated_hiragana_words_is_counted(sample_model):
     converter = Converter.load(sample_model)
     assert converter.explain("ぬをねが", "ぬをねが").features["hiragana_run"] >= 2
     assert converter.explain("なつはあつい", "夏は暑い").features["hiragana_run"] == 0
+
+
+@pytest.mark.parametrize(
+    ("reading", "surface", "count"),
+    [
+        ("くどうさんとえんどうさま", "工藤さんと遠藤様", 2),
+        ("くどうせんせい", "工藤先生", 1),
+        ("くどうさん", "駆動さん", 0),
+        ("くどうから", "工藤から", 0),
+    ],
+)
+def test_names_with_a_title_are_counted(sample_model, reading, surface, count):
+    path = Converter.load(sample_model).explain(reading, surface)
+    assert path.features["addressed_names"] == count

@@ -32,6 +32,7 @@ DEFAULT_WEIGHTS = RerankingWeights(
         "short_unseen_words": 3.0,
         "unseen_words": 0.7,
         "names": 0.35,
+        "addressed_names": -2.0,
         "particles": -0.4,
         "kana_adverbs": -1.6,
         "digits": 2.5,

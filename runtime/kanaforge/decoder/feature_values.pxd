@@ -27,6 +27,7 @@ cdef struct FeatureValues:
     double lone_affix
     double unseen_words  # words that the corpus does not have
     double names
+    double addressed_names  # those with さん, 様 or another title after them
     double particles
     double kana_adverbs  # with conjunctions and helper verbs
     double digits  # words that start with one

@@ -24,4 +24,5 @@ cdef class Features:
     cdef int _kind(self, const Word* word) noexcept nogil
 
 cdef bint _is_hiragana(Path path, const Word* word) noexcept nogil
+cdef bint _is_title(Path path, const Word* word) noexcept nogil
 cdef int _numeral_style(Path path, const Word* word) noexcept nogil

@@ -65,6 +65,7 @@ class Features:
                 before, gain = self._kind(word - 1), (word.step.bigram + word.step.ngram) / UNIT
                 values.after_adverb += gain * (before == ADVERB and kind in (VERB, ADJECTIVE))
                 values.after_particle += gain * (before == PARTICLE and kind < PARTICLE)
+                values.addressed_names += before == NAME and _is_title(path, word)
             values.names += kind == NAME
             values.particles += kind == PARTICLE
             values.kana_adverbs += is_hiragana and kind in (ADVERB, HELPER)
@@ -132,6 +133,17 @@ def _is_hiragana(path: Any, word: Any) -> bool:
         if not (ord("ぁ") <= path.text[position] <= ord("ゖ") or path.text[position] == ord("ー")):
             return False
     return True
+
+
+def _is_title(path: Any, word: Any) -> bool:
+    length = word.text_end - word.text_start
+    if length not in (1, 2):
+        return False
+    first = cython.cast(cython.Py_UCS4, path.text[word.text_start])
+    last = cython.cast(cython.Py_UCS4, path.text[word.text_end - 1])
+    if length == 1:
+        return first in "様氏君殿"
+    return (first in "さく" and last == "ん") or (first == "先" and last in "生輩")
 
 
 def _numeral_style(path: Any, word: Any) -> int:
