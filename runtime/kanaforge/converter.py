@@ -33,7 +33,7 @@ from kanaforge.user_words.dictionaries.entry import (
     normal_reading,
     role_of,
 )
-from kanaforge.user_words.learning.history import History, Receipt
+from kanaforge.user_words.learning.history import CommitHistory, Receipt
 from kanaforge.user_words.prices import is_personal
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas.errors import InputError
@@ -83,7 +83,7 @@ class Converter:
         search = FAST_SEARCH if fast else DEFAULT_SEARCH
         reopen: Callable[[], Index] = partial(reload_index, folder, manifest.version)
         file = None if history is None else Path(history).expanduser().absolute()
-        index, learnt = load_index(folder, manifest), History(file, Extras(clock))
+        index, learnt = load_index(folder, manifest), CommitHistory(file, Extras(clock))
         converter = cls(Engine(index, search, reopen, history=learnt), weights)
         if isinstance(user_dictionaries, str | os.PathLike):
             user_dictionaries = [user_dictionaries]
@@ -265,7 +265,7 @@ class Converter:
         gc.disable()
         try:
             entries = read_dictionary(path)
-            self._engine.user_words.add_all(entries, is_personal(entries, self._engine.lexicon))
+            self._engine.user_words.add_all(entries, is_personal(entries, self._engine.model_words))
         finally:
             if was_collecting:
                 gc.enable()

@@ -114,12 +114,12 @@ def times(bench: Bench) -> Table:
     header = ("converter", "load", "`convert`", "ratio", "first page", "`learn`", "`forget`")
     table = Table("Time with a large dictionary or history", header)
     plain = 0.0
-    for name, options in (
-        ("the model alone", {}),
-        (f"{count:,} dictionary words", {"user_dictionaries": dictionary}),
-        (f"{learnt:,} learnt phrases", {"history": history}),
+    for name, open_converter in (
+        ("the model alone", load),
+        (f"{count:,} dictionary words", partial(load, dictionary)),
+        (f"{learnt:,} learnt phrases", partial(load, history=history)),
     ):
-        converter = load(**options)
+        converter = open_converter()
         convert = timed(converter.convert)
         for reading in readings[::2]:  # for the pages of the index; the others are new to it
             convert(reading)
@@ -131,7 +131,7 @@ def times(bench: Bench) -> Table:
         ]
         commits = [[(segment.reading, segment.surface) for segment in each] for each in sentences]
         learning = [seconds_of(partial(converter.learn, commit)) for commit in commits]
-        row: list[Cell] = [name, _in_ms(seconds_of(partial(load, **options)))]
+        row: list[Cell] = [name, _in_ms(seconds_of(open_converter))]
         row += Figure(micros / 1000, "ms"), Figure(micros / plain, "×"), _in_ms(fmean(pages))
         row += _in_ms(fmean(learning)), _in_ms(seconds_of(partial(converter.forget, "きょう")))
         table.rows.append(row)

@@ -5,7 +5,7 @@ from functools import partial
 
 from kanaforge.conversion.candidates import CandidateFinder
 from kanaforge.conversion.decoders import Vector
-from kanaforge.conversion.engine import Engine, Found
+from kanaforge.conversion.engine import Engine, SearchResult
 from kanaforge.conversion.grouping import group_tokens
 from kanaforge.conversion.spellings import surface_of
 from kanaforge.extras.extras import named_stretches
@@ -14,7 +14,9 @@ from kanaforge.input.request import CONTEXT_CHARACTERS, Request, Span
 from kanaforge.paths import Candidates, KBestPath, Segment, Token
 
 
-def as_paths(found: Found, engine: Engine, request: Request, weights: Vector) -> list[KBestPath]:
+def as_paths(
+    found: SearchResult, engine: Engine, request: Request, weights: Vector
+) -> list[KBestPath]:
     def segments(path: KBestPath) -> list[Segment]:
         return _segments(path.tokens, found, CandidateFinder(engine, request, weights))
 
@@ -30,7 +32,9 @@ def best_segments(engine: Engine, request: Request, weights: Vector) -> list[Seg
     return _segments(tokens, found, CandidateFinder(engine, request, weights))
 
 
-def _segments(tokens: Sequence[Token], found: Found, finder: CandidateFinder) -> list[Segment]:
+def _segments(
+    tokens: Sequence[Token], found: SearchResult, finder: CandidateFinder
+) -> list[Segment]:
     request, asked, layout = finder.request, found.asked, found.layout
     learnt = _in_reading(asked.learnt_segments, layout)
     listed = _in_reading(asked.listed_readings, layout) + named_stretches(tokens, request.reading)

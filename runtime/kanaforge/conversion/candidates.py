@@ -9,7 +9,7 @@ from kanaforge.conversion.decoders import Vector
 from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.spellings import (
     Listed,
-    Spellings,
+    SegmentSpellings,
     Stem,
     Window,
     Words,
@@ -69,7 +69,7 @@ class CandidateFinder:
         return list(found.values())
 
     def _listed(
-        self, chosen: Words, spellings: Spellings, so_far: dict[str, Candidate]
+        self, chosen: Words, spellings: SegmentSpellings, so_far: dict[str, Candidate]
     ) -> Iterator[Listed]:
         """The order of the list. A surface counts where it comes first."""
         engine, ranked = self._engine, spellings.ranked

@@ -16,7 +16,7 @@ from kanaforge.input.typed_text import compose_kana, is_typed_in_katakana
 from kanaforge.paths import Token
 from kanaforge.text.kana import to_hiragana
 from kanaforge.text.word_classes import NOUN_POS
-from kanaforge.user_words.learning.history import History, Receipt
+from kanaforge.user_words.learning.history import CommitHistory, Receipt
 from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, CommittedWord, lessons_of
 from kanaforge_schemas.errors import InputError
 
@@ -118,7 +118,7 @@ def _tokens(engine: Engine, part: Request, surface: str, offered: Sequence[Token
 
 
 def _differences(
-    committed: Sequence[Token], offered: Sequence[Token], reading: str, history: History
+    committed: Sequence[Token], offered: Sequence[Token], reading: str, history: CommitHistory
 ) -> tuple[dict[int, float], set[Placed]]:
     """By its start, how much each corrected word says; and the words that they replace.
 

@@ -15,8 +15,8 @@ from kanaforge.input.layout import Layout, lay_out
 from kanaforge.input.queries import QueryMaker
 from kanaforge.input.request import Request
 from kanaforge.paths import Token
-from kanaforge.user_words.learning.history import History
-from kanaforge.user_words.lexicon import Lexicon
+from kanaforge.user_words.learning.history import CommitHistory
+from kanaforge.user_words.model_words import ModelWords
 from kanaforge.user_words.personalizing import Personalizer, PersonalQuery
 from kanaforge.user_words.store import UserWords
 from kanaforge.user_words.suppression import offending_parts
@@ -29,7 +29,7 @@ _EXHAUSTIVE = SearchLimits(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
 _rerank_cost = itemgetter(2)
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     """A search's paths, the best first, and what it takes to read them."""
 
     paths: list[RawPath]
@@ -44,19 +44,19 @@ class Engine:
         search: SearchLimits,
         reopen: Callable[[], Index],
         user_words: UserWords | None = None,
-        history: History | None = None,
+        history: CommitHistory | None = None,
     ) -> None:
         self.index = index
         self.search = search
         self.class_pos: list[str] = index.settings["class_pos"]
         self.decoders = Decoders(index)
         self.queries = QueryMaker(index, self.decoders.words)
-        self.lexicon = Lexicon(self.class_pos, self._homophones)
+        self.model_words = ModelWords(self.class_pos, self._homophones)
         self.user_words = user_words or UserWords()
-        self.history = history or History(None, Extras())
+        self.history = history or CommitHistory(None, Extras())
         self.extras = self.history.extras
         self.personalizer = Personalizer(
-            self.user_words, self.history, self.lexicon, self._convert_alone
+            self.user_words, self.history, self.model_words, self._convert_alone
         )
         self.recent_spellings: dict[object, Any] = {}
         """For `spellings.spell`."""
@@ -87,22 +87,24 @@ class Engine:
     def best_surface(self, request: Request, weights: Vector) -> str:
         return self._best_surface(self.query(request), weights)
 
-    def best_path(self, request: Request, weights: Vector) -> Found:
+    def best_path(self, request: Request, weights: Vector) -> SearchResult:
         """Its one path has only a surface and words."""
         layout = lay_out(request)
         asked = self._ask(layout)
         if asked.query.banned:
-            return Found(self.ranked(asked.query, self.search, weights)[:1], layout, asked)
-        return Found([self.decoders.best_path(asked.query, self.search, weights)], layout, asked)
+            return SearchResult(self.ranked(asked.query, self.search, weights)[:1], layout, asked)
+        return SearchResult(
+            [self.decoders.best_path(asked.query, self.search, weights)], layout, asked
+        )
 
-    def paths(self, request: Request, search: SearchLimits, weights: Vector) -> Found:
+    def paths(self, request: Request, search: SearchLimits, weights: Vector) -> SearchResult:
         layout = lay_out(request)
         asked = self._ask(layout)
         if asked.is_decided:
             search = search._replace(margin=math.inf)
-        return Found(self.ranked(asked.query, search, weights), layout, asked)
+        return SearchResult(self.ranked(asked.query, search, weights), layout, asked)
 
-    def explain(self, request: Request, surface: str, weights: Vector) -> Found:
+    def explain(self, request: Request, surface: str, weights: Vector) -> SearchResult:
         """The paths that write exactly this surface."""
         layout = lay_out(request)
         asked = self._ask(layout)
@@ -110,12 +112,12 @@ class Engine:
         words = [word for word in self.decoders.words(query) if word[:3] not in query.banned]
         aligned = aligned_words(words, len(query.text), query.text[: query.context] + surface)
         if query.text and not aligned:
-            return Found([], layout, asked)
+            return SearchResult([], layout, asked)
         narrowed = query._replace(banned={*query.banned, *(word[:3] for word in words)} - aligned)
         # Words of different alignments can join into other surfaces, so the first may not be it.
         paths = self.decoders.paths(narrowed, _EXHAUSTIVE, weights)
         found = [path for path in paths if path[0] == surface and not self._offences(path, query)]
-        return Found(found, layout, asked)
+        return SearchResult(found, layout, asked)
 
     def ranked(
         self, query: Query, search: SearchLimits, weights: Vector, with_features: bool = True

@@ -55,7 +55,7 @@ class Stem(NamedTuple):
     """What follows them, as written."""
 
 
-class Spellings:
+class SegmentSpellings:
     """By the model alone, less what the user suppresses."""
 
     def __init__(
@@ -87,7 +87,7 @@ class Spellings:
             if ending and stem_pos.startswith(_NO_STEMS):
                 continue
             suppressed, inflection = engine.user_words.suppressed(reading), _inflection(stem_pos)
-            homophones = engine.lexicon.homophones(reading)
+            homophones = engine.model_words.homophones(reading)
             for word in homophones:
                 pos, surface = engine.class_pos[word.word_class], word.surface + ending
                 if ending and (pos.startswith(_NO_STEMS) or _inflection(pos) != inflection):
@@ -156,20 +156,22 @@ class Spellings:
 
     def _cheapest_homophone(self, first: Token) -> float:
         if first.end not in self._cheapest_homophones:
-            homophones = self._engine.lexicon.homophones(_hiragana(self._typed[: first.end]))
+            homophones = self._engine.model_words.homophones(_hiragana(self._typed[: first.end]))
             cost = homophones[0].cost / UNITS_PER_NAT if homophones else first.unigram_cost
             self._cheapest_homophones[first.end] = cost
         return self._cheapest_homophones[first.end]
 
 
-def spell(engine: Engine, window: Window, search: SearchLimits, weights: Vector) -> Spellings:
+def spell(
+    engine: Engine, window: Window, search: SearchLimits, weights: Vector
+) -> SegmentSpellings:
     """While a sentence is typed, its earlier segments are asked for again at each key."""
     key = window, search, weights, engine.user_words.version
-    spellings: Spellings | None = engine.recent_spellings.get(key)
+    spellings: SegmentSpellings | None = engine.recent_spellings.get(key)
     if spellings is None:
         if len(engine.recent_spellings) >= _REMEMBERED_WINDOWS:
             engine.recent_spellings.clear()
-        spellings = engine.recent_spellings[key] = Spellings(engine, window, search, weights)
+        spellings = engine.recent_spellings[key] = SegmentSpellings(engine, window, search, weights)
     return spellings
 
 

@@ -8,10 +8,10 @@ from kanaforge.decoder.query import Offer, Placed, Query
 from kanaforge.input.request import Span
 from kanaforge.paths import Token
 from kanaforge.user_words.dictionaries.entry import Role
-from kanaforge.user_words.learning.history import History
+from kanaforge.user_words.learning.history import CommitHistory
 from kanaforge.user_words.learning.phrases import CLAUSE, opens_clause
 from kanaforge.user_words.learning.preferences import Preferences
-from kanaforge.user_words.lexicon import Lexicon
+from kanaforge.user_words.model_words import ModelWords
 from kanaforge.user_words.prices import Place, Prices
 from kanaforge.user_words.store import UserWords
 
@@ -30,14 +30,14 @@ class Personalizer:
     def __init__(
         self,
         words: UserWords,
-        history: History,
-        lexicon: Lexicon,
+        history: CommitHistory,
+        model_words: ModelWords,
         convert_alone: Callable[[str], Sequence[Token]],
     ) -> None:
-        self.preferences = Preferences(history, lexicon)
+        self.preferences = Preferences(history, model_words)
         self._words = words
         self._history = history
-        self._prices = Prices(words, lexicon, convert_alone)
+        self._prices = Prices(words, model_words, convert_alone)
 
     def personalize(self, query: Query, open_stretches: Sequence[Span]) -> PersonalQuery:
         """`open_stretches` are the parts of the query's text that are still to be converted."""

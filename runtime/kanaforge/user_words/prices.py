@@ -14,7 +14,7 @@ from kanaforge.decoder.query import OwnWord
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.paths import Token
 from kanaforge.user_words.dictionaries.entry import DictionaryEntry, Role
-from kanaforge.user_words.lexicon import Lexicon, cost_by_length, to_units
+from kanaforge.user_words.model_words import ModelWords, cost_by_length, to_units
 from kanaforge.user_words.parts_of_speech import may_replace, sudachi_pos
 from kanaforge.user_words.store import UserWords
 from kanaforge_schemas.words import UNKNOWN_ID
@@ -59,15 +59,15 @@ class Priced(NamedTuple):
     """One of the words is sure to win."""
 
 
-def is_personal(entries: Sequence[DictionaryEntry], lexicon: Lexicon) -> bool:
+def is_personal(entries: Sequence[DictionaryEntry], model_words: ModelWords) -> bool:
     """Whether a list can have its way without rewriting much of what the user types."""
     if not ALWAYS_PERSONAL < len(entries) <= NEVER_PERSONAL:
         return len(entries) <= ALWAYS_PERSONAL
     share = 0.0
     for reading in {entry.reading for entry in entries if entry.role is Role.WORD}:
-        rivals = (word for word in lexicon.homophones(reading) if word.word_id != UNKNOWN_ID)
+        rivals = (word for word in model_words.homophones(reading) if word.word_id != UNKNOWN_ID)
         for word in rivals:
-            if not lexicon.class_pos[word.word_class].startswith("助"):
+            if not model_words.class_pos[word.word_class].startswith("助"):
                 share += math.exp(-word.cost / UNITS_PER_NAT)
         if share > PERSONAL_SHARE:
             return False
@@ -76,11 +76,14 @@ def is_personal(entries: Sequence[DictionaryEntry], lexicon: Lexicon) -> bool:
 
 class Prices:
     def __init__(
-        self, words: UserWords, lexicon: Lexicon, convert_alone: Callable[[str], Sequence[Token]]
+        self,
+        words: UserWords,
+        model_words: ModelWords,
+        convert_alone: Callable[[str], Sequence[Token]],
     ) -> None:
         """`convert_alone` gives the words that the model by itself makes of a reading."""
         self._words = words
-        self._lexicon = lexicon
+        self._model_words = model_words
         self._convert_alone = convert_alone
         self._cache: tuple[int, dict[tuple[str, Place], Priced]] = (0, {})
 
@@ -120,20 +123,20 @@ class Prices:
     def _general_words(self, entries: Sequence[DictionaryEntry]) -> Iterator[OwnWord]:
         for rank, entry in enumerate(entries):
             cost = math.log(self._words.general.size / GENERAL_SHARE) + RANK_COST * rank
-            yield self._lexicon.new_word(*entry[:2], sudachi_pos(entry.pos), cost)
+            yield self._model_words.new_word(*entry[:2], sudachi_pos(entry.pos), cost)
 
     def _personal_words(
         self, entries: Sequence[DictionaryEntry], place: Place
     ) -> Iterator[OwnWord]:
-        reading, lexicon = entries[0].reading, self._lexicon
+        reading, model_words = entries[0].reading, self._model_words
         surfaces = list(dict.fromkeys(entry.surface for entry in entries))
         tagged = [(entry.surface, sudachi_pos(entry.pos)) for entry in entries]
 
         def lead(surface: str) -> float:
             return LEAD - RANK_COST * min(surfaces.index(surface), LEAD / RANK_COST - 1)
 
-        for rival in lexicon.homophones(reading)[:MAX_RIVALS]:
-            rival_pos = lexicon.class_pos[rival.word_class]
+        for rival in model_words.homophones(reading)[:MAX_RIVALS]:
+            rival_pos = model_words.class_pos[rival.word_class]
             fitting = [
                 surface
                 for surface, pos in tagged
@@ -146,9 +149,9 @@ class Prices:
                 cost = rival.cost - to_units(lead(surface))
                 yield rival._replace(surface=surface, cost=cost, scored_as=rival.surface)
 
-        cost = self._own_cost(reading)
+        own_cost = self._own_cost(reading)
         for surface, pos in tagged:
-            yield lexicon.new_word(reading, surface, pos, cost + LEAD - lead(surface))
+            yield model_words.new_word(reading, surface, pos, own_cost + LEAD - lead(surface))
 
     def _own_cost(self, reading: str) -> float:
         """As a word of its own, for where the model sees several words."""

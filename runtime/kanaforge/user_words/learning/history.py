@@ -76,7 +76,7 @@ _KEYS = {"phrases": "reading = ? AND surface = ?"}
 _KEYS["sequels"] = f"context = ? AND {_KEYS['phrases']}"
 
 
-class History:
+class CommitHistory:
     def __init__(self, path: Path | None, extras: Extras) -> None:
         self.is_used = path is not None
         self.now = 0

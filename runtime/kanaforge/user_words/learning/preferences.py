@@ -10,10 +10,10 @@ from typing import NamedTuple
 from kanaforge.decoder.query import Offer, OwnWord, Placed
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
-from kanaforge.user_words.learning.history import History, Phrase
+from kanaforge.user_words.learning.history import CommitHistory, Phrase
 from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, MAX_PHRASE_CHARACTERS, opens_clause
-from kanaforge.user_words.lexicon import MORA_GAIN, Lexicon, cost_by_length, to_units
 from kanaforge.user_words.locking import LOCK
+from kanaforge.user_words.model_words import MORA_GAIN, ModelWords, cost_by_length, to_units
 
 # Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
 FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 6.0
@@ -49,9 +49,9 @@ class Repeat(NamedTuple):
 
 
 class Preferences:
-    def __init__(self, history: History, lexicon: Lexicon) -> None:
+    def __init__(self, history: CommitHistory, model_words: ModelWords) -> None:
         self._history = history
-        self._lexicon = lexicon
+        self._model_words = model_words
         self.reset()
 
     def reset(self) -> None:
@@ -88,7 +88,7 @@ class Preferences:
 
     def offers(self, text: str, start: int, end: int) -> list[Offer]:
         """The corrected words of each learnt phrase whose reading occurs in this stretch."""
-        offers = []
+        offers: list[Offer] = []
         for first, last in self._finder.find(text, start, end, self._readings):
             words = self._words.get(reading := text[first:last])
             offers.append((first, self._corrected_words(reading) if words is None else words))
@@ -141,7 +141,8 @@ class Preferences:
 
     def _corrected_words(self, reading: str) -> list[OwnWord]:
         with LOCK:  # or a commit might come between the look-up and its caching
-            words, changes_with_time = [], False
+            words: list[OwnWord] = []
+            changes_with_time = False
             for phrase in self._history.phrases(reading):
                 if phrase.corrections:
                     words += self._gaining_words(phrase)
@@ -191,8 +192,8 @@ class Preferences:
         """`fresh` and `lasting` say how far, up to 1, a rare word comes down to those costs."""
         if not HAS_HIRAGANA(reading) and surface == reading:  # it is kept as it is anyway
             return
-        words = self._lexicon.spellings(reading).get(surface)
-        words = words or [self._lexicon.new_word(reading, surface)]
+        words = self._model_words.spellings(reading).get(surface)
+        words = words or [self._model_words.new_word(reading, surface)]
         cost, by_length = words[0].cost / UNITS_PER_NAT, cost_by_length(reading)
         drop = max(
             fresh * (cost - max(by_length, FRESH_COST)),

@@ -27,7 +27,7 @@ def cost_by_length(reading: str) -> float:
     return SHORT_WORD_COST - MORA_GAIN * sum(kana not in _SMALL_KANA for kana in reading)
 
 
-class Lexicon:
+class ModelWords:
     def __init__(self, class_pos: list[str], list_words: Callable[[str], list[OwnWord]]) -> None:
         """`list_words` gives the words that cover the whole of a reading."""
         self.class_pos = class_pos
