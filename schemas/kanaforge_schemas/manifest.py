@@ -73,6 +73,15 @@ class Manifest:
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from error
 
+    def checksum(self, folder: Path | str, name: str) -> str:
+        """That of one of the files. The folder is for the message, if there is none."""
+        listed = self.files.get(name)
+        if not isinstance(listed, dict) or not isinstance(listed.get("checksum"), str):
+            raise ModelError(
+                f"{folder}/{layout.MANIFEST} is damaged: it has no checksum for {name}"
+            )
+        return str(listed["checksum"])
+
     def table_files(self, table_name: str) -> list[str]:
         """The relative paths of a table's files, in row order."""
         return sorted(path for path in self.files if path.startswith(f"{table_name}/"))

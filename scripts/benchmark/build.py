@@ -1,6 +1,5 @@
 """A cold build and a rebuild, beside bare Sudachi and `lmplz`."""
 
-import json
 import shutil
 import sys
 from collections import Counter
@@ -12,10 +11,12 @@ from benchmark.build_peers import lmplz_usage, sudachi_seconds
 from benchmark.processes import run
 from benchmark.readings import held_out_sentences
 from benchmark.tables import Figure, Table
+from benchmark.tasks import step_table, work_of
 from kanaforge_pipeline.runners.machine import default_workers
 
 MEMORY_MB = 8000
 NEW_SENTENCES = 2000
+SAMPLE = Path(__file__).parents[2] / "sample/build.yml"
 TEXT_STAGES = ("read", "select", "tokenize")
 
 
@@ -28,38 +29,57 @@ def measure(bench: Bench) -> Iterator[Table]:
     if shutil.which(bench.lmplz):
         say("running lmplz")
         lmplz, lmplz_mb = lmplz_usage(bench.lmplz, cold.model, bench.work)
-        table.notes.append(f"`lmplz -o 4 -S 4G` wrote its ARPA file, and took {lmplz_mb:,.0f} MB.")
+        table.notes.append(
+            f"`lmplz -o 4 --prune 0 0 1 2 -S 4G` wrote its ARPA file, and took {lmplz_mb:,.0f} MB. "
+            "We prune alike, and also write the full counts and the sentences."
+        )
     else:
         table.notes.append(f"Skipped: there is no program {bench.lmplz}; give --lmplz.")
     rebuild = _rebuild(bench)
 
-    text = sum(cold.model.manifest.seconds[stage] for stage in TEXT_STAGES)
+    text = sum(cold.model.manifest.seconds[stage] for stage in TEXT_STAGES) / workers
     whole = cold.usage.seconds
+    sample, plain_sample = _sample_seconds(bench)
     for measurement, ours, peer, theirs, target in (
-        ("read, clean and tokenize", text, "bare Sudachi", sudachi, 1.75),
-        ("token shards to count and cost tables", sum(counting.values()), "lmplz", lmplz, 1),
-        ("the whole cold build", whole, "those two together", lmplz and lmplz + sudachi, 3),
-        ("a rebuild, one small source changed", rebuild.usage.seconds, "cold build", whole, 0.5),
+        ("read, clean and tokenize", text, "bare Sudachi", sudachi, 1.2),
+        ("token shards to count and cost tables", counting, "lmplz", lmplz, 0.5),
+        ("the whole cold build", whole, "those two together", lmplz and lmplz + sudachi, 2.5),
+        ("a rebuild, one small source changed", rebuild.usage.seconds, "cold build", whole, 0.2),
+        ("a second build of `sample/`", sample, "with the whitespace tokenizer", plain_sample, 2),
     ):
         table.compare(measurement, Figure(ours, "s"), peer, theirs, target)
     table.limit("peak memory, all processes", Figure(cold.usage.peak_mb, "MB"), MEMORY_MB)
-    steps = ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in counting.items())
+    work = work_of(cold)
     table.notes.append(
         f"The build and Sudachi each had {workers} processes; Sudachi ran in its default "
-        f"configuration and gave word ids. Counting ran in a graph of its own: {steps}. For the "
-        f"rebuild, the smallest text source gained a file of up to {NEW_SENTENCES:,} sentences."
+        "configuration and gave word ids. The first row is its tasks' time over the processes, and "
+        "counting ran in a graph of its own. For the rebuild, the smallest text source gained a "
+        f"file of up to {NEW_SENTENCES:,} sentences. The cold build's work, {work.total:.0f} s, is "
+        f"{work.total / work.critical_path:.1f} times its critical path."
     )
     yield table
-    yield _by_stage(cold, rebuild, sudachi)
+    yield step_table("The cold build's steps", cold)
+    yield step_table("The rebuild's steps", rebuild)
 
 
-def _counting_seconds(bench: Bench) -> dict[str, float]:
+def _counting_seconds(bench: Bench) -> float:
     say("counting alone")
-    output, result = bench.work / "counting", bench.work / "counting.json"
+    output, result = bench.work / "counting", bench.work / "counting.txt"
     program = [sys.executable, "-m", "benchmark.counting_graph"]
     run([*program, bench.cold_build.model.folder, output, result], cwd=Path(__file__).parents[1])
     shutil.rmtree(output)
-    return dict(json.loads(result.read_text()))
+    return float(result.read_text())
+
+
+def _sample_seconds(bench: Bench) -> tuple[float, float]:
+    """The cold build has left Sudachi's dictionary in this machine's cache."""
+    say("building the sample")
+    command = ["kanaforge-pipeline", "build", "--config", SAMPLE, "--cache"]
+    sudachi, whitespace = (
+        run([*command, folder / "cache", "--output", folder, "--tokenizer", folder.name]).seconds
+        for folder in (bench.work / "sudachi", bench.work / "whitespace")
+    )
+    return sudachi, whitespace
 
 
 def _rebuild(bench: Bench) -> Build:
@@ -73,17 +93,3 @@ def _rebuild(bench: Bench) -> Build:
     smallest, added = min(texts, key=sizes.__getitem__), bench.work / "added.txt"
     added.write_text("\n".join(held_out_sentences(model)[:NEW_SENTENCES]), encoding="utf-8")
     return bench.build("reference", f"--cache={bench.cache}", f"--text={smallest}={added}")
-
-
-def _by_stage(cold: Build, rebuild: Build, sudachi: float) -> Table:
-    def stages(build: Build) -> dict[str, float]:
-        seconds, whole = build.model.manifest.seconds, build.usage.seconds
-        rest = whole - sum(seconds.values())
-        return {**seconds, "start, describe, gate and publish": rest, "all": whole}
-
-    table = Table("Build time by stage", ("stage", "cold", "beside bare Sudachi", "rebuild"))
-    again = stages(rebuild)
-    for stage, seconds in stages(cold).items():
-        figures = Figure(seconds, "s"), Figure(seconds / sudachi, "×"), Figure(again[stage], "s")
-        table.rows.append((stage, *figures))
-    return table

@@ -38,7 +38,8 @@ def lmplz_usage(program: str, model: ModelTables, folder: Path) -> Usage:
             ids = part["word_ids"].filter(pc.invert(part["held_out"]))
             lines = pc.binary_join(ids.cast(pa.list_(pa.string())), " ")
             file.writelines(f"{line}\n" for line in lines.to_pylist())
-    usage = run([program, "-o", 4, "-S", "4G", "-T", folder, "--text", text, "--arpa", arpa])
+    pruned = ["-o", 4, "--prune", 0, 0, 1, 2]
+    usage = run([program, *pruned, "-S", "4G", "-T", folder, "--text", text, "--arpa", arpa])
     text.unlink()
     arpa.unlink()
     return usage

@@ -12,7 +12,9 @@ from benchmark.bench import Bench, say
 from benchmark.build import MEMORY_MB
 from benchmark.generated_text import TextGenerator
 from benchmark.tables import Figure, Table
+from benchmark.tasks import step_table, work_of
 from kanaforge.model.tables import ModelTables
+from kanaforge_pipeline.runners.machine import WORKER_BYTES
 from kanaforge_schemas.layout import INDEX
 from kanaforge_schemas.tables import COUNTS, SENTENCES
 
@@ -35,7 +37,12 @@ def measure(bench: Bench) -> Iterator[Table]:
     partitions = many.model.manifest.estimation["partition_tokens"]
     largest = Figure(max(partitions), "tokens")
     table.compare("largest partition", largest, "the mean", fmean(partitions), 3)
+    work = work_of(many)
+    total = Figure(work.total, "s")
+    table.compare("all work", total, "the critical path", work.critical_path, 15, at_least=True)
+    table.limit("peak memory, one task", Figure(work.peak_mb, "MB"), WORKER_BYTES / 1e6)
     yield table
+    yield step_table(f"The steps at {times} times the corpus", many)
 
     columns = [_sizes(model) for model in (bench.model, once.model, many.model)]
     header = ("", "the model's own text", "generated, 1 ×", f"generated, {times} ×")
@@ -69,5 +76,4 @@ def _sizes(model: ModelTables) -> dict[str, Figure]:
         **{f"distinct {n}-grams": Figure(manifest.rows[each.name]) for n, each in COUNTS.items()},
         "index": Figure(manifest.files[INDEX]["bytes"] / 1e6, "MB"),
         "all files": Figure(sum(file["bytes"] for file in manifest.files.values()) / 1e6, "MB"),
-        **{f"stage: {stage}": Figure(took, "s") for stage, took in manifest.seconds.items()},
     }

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from benchmark.generated_text import TextGenerator
 from benchmark.tables import Figure, Table
+from benchmark.tasks import critical_path
 
 NOUN = "名詞,普通名詞,一般"
 VOCABULARY = pa.table(
@@ -49,3 +50,16 @@ def test_a_table_gives_ratios_and_verdicts_and_survives_a_missing_peer():
         "",
         "Skipped: b",
     ]
+
+
+def test_the_critical_path_takes_the_longest_task_of_each_step_on_the_longest_branch():
+    def step(name, after, *seconds):
+        return [{"step": name, "after": after, "seconds": each} for each in seconds]
+
+    tasks = [
+        *step("read", [], 1, 3, 2),
+        *step("count", ["read"], 2, 2, 2, 2),
+        *step("train", ["read"], 5),
+        *step("pack", ["count", "train", "a step without tasks"], 1),
+    ]
+    assert critical_path(tasks) == 3 + 5 + 1

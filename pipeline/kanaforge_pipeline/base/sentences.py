@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 import xxhash
 
 from kanaforge_pipeline.base import words
-from kanaforge_pipeline.base.opening import BaseModel
 from kanaforge_pipeline.corpus.sources.accounting import UNITS
 from kanaforge_pipeline.corpus.sources.cache import SentenceCache
 from kanaforge_pipeline.corpus.sources.reading import Corpus, SentenceShard
@@ -18,6 +17,7 @@ from kanaforge_pipeline.corpus.sources.shards import SHARD_SCHEMA
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.storage.cached import write_cached
 from kanaforge_pipeline.storage.parquet import read_table
+from kanaforge_pipeline.storage.stored_model import StoredModel
 from kanaforge_pipeline.tokens.forms import Form
 from kanaforge_pipeline.tokens.shards import Tokens, TokenShard, forms_table
 from kanaforge_pipeline.tokens.sudachi import class_form
@@ -98,9 +98,9 @@ def add_base(job: Job, corpus: Corpus, recovered: BaseWords, shards: list[TokenS
     )
 
 
-def _open(job: Job) -> BaseModel:
+def _open(job: Job) -> StoredModel:
     assert job.settings.base
-    return BaseModel(job.settings.base.folder)
+    return StoredModel(job.settings.base.folder)
 
 
 def _as_shard(table: pa.Table, is_held_out: bool) -> pa.Table:

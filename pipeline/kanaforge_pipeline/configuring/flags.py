@@ -111,7 +111,7 @@ def checked_settings(
     sources: tuple[Source, ...], values: dict[str, Any], gate: dict[str, Any], where: str
 ) -> BuildSettings:
     if "base" in values:
-        from kanaforge_pipeline.base.opening import on_base  # Arrow is slow to import
+        from kanaforge_pipeline.configuring.base import on_base  # Arrow is slow to import
 
         values = on_base(values)
     settings = BuildSettings(sources, gate=GateSettings(**gate), **values)

@@ -32,37 +32,37 @@ _MERGED_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
-class Dictionary:
+class CachedDictionary:
     cache_files: tuple[str, ...]
     """Sudachi's dictionary as a table. The other tokenizer has none."""
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class WrittenLexicon:
     files: tuple[WrittenFile, ...]
     standards: str
     """Parquet: the `word_id`, `standard` spelling and `heard` count of the counted words' rows."""
 
 
-def cache_dictionary(job: Job, _start: list[None]) -> Dictionary:
+def cache_dictionary(job: Job, _start: list[None]) -> CachedDictionary:
     if job.settings.tokenizer != "sudachi":
-        return Dictionary(())
+        return CachedDictionary(())
     code = b"".join(Path(module.__file__ or "").read_bytes() for module in (dictionary, rows))
     version = xxhash.xxh3_64_hexdigest(code + tokenizer_version("sudachi").encode())
     path = files.join(job.cache, "tokens", name := f"dictionary-{version}.parquet")
     if not is_whole(path):
         write_cached(path, kept_on_this_machine(name, dictionary.list_dictionary))
-    return Dictionary((path,))
+    return CachedDictionary((path,))
 
 
 def write_lexicon(
     job: Job,
-    listed: Dictionary,
+    listed: CachedDictionary,
     corpus: Corpus,
     words: ListedWords,
     counted: CountedNgrams,
     parameters: Parameters,
-) -> Lexicon:
+) -> WrittenLexicon:
     settings, vocabulary = job.settings, load_vocabulary(job.folder)
     word_costs = -np.log(estimate_unigrams(counted.families[0], parameters).probability)
     batches, standards = [], _STANDARDS.empty_table()
@@ -83,7 +83,7 @@ def write_lexicon(
         ids = batches[0]["word_id"]
         standards = standards.append_column("word_id", [ids]).filter(ids >= 0)
     write_cached(path := job.scratch_file("standards.parquet"), standards)
-    return Lexicon((write_batches(job.folder, LEXICON, batches),), path)
+    return WrittenLexicon((write_batches(job.folder, LEXICON, batches),), path)
 
 
 def _heard(words: ListedWords, parameters: Parameters) -> pa.Table:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kanaforge.text.kana import KANJI
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon.rows import matches, numbered
-from kanaforge_pipeline.lexicon.writing import Lexicon
+from kanaforge_pipeline.lexicon.writing import WrittenLexicon
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.settings import SourceKind
 from kanaforge_pipeline.storage.parquet import Columns, WrittenFile, read_table, write_table
@@ -23,7 +23,7 @@ _SMOOTHING = 0.3
 _MODERN_PRIOR = 0.7
 
 
-def write_traits(job: Job, lexicon: Lexicon, parameters: Parameters) -> WrittenFile:
+def write_traits(job: Job, lexicon: WrittenLexicon, parameters: Parameters) -> WrittenFile:
     settings, vocabulary = job.settings, load_vocabulary(job.folder)
     entries = read_table(lexicon.standards)
     standards = standard_spellings(entries, entries["word_id"].to_numpy(), len(vocabulary))

@@ -4,7 +4,12 @@ import apache_beam as beam
 from apache_beam import PCollection
 
 from kanaforge_pipeline.corpus.sources.reading import Corpus
-from kanaforge_pipeline.lexicon.writing import Dictionary, Lexicon, cache_dictionary, write_lexicon
+from kanaforge_pipeline.lexicon.writing import (
+    CachedDictionary,
+    WrittenLexicon,
+    cache_dictionary,
+    write_lexicon,
+)
 from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
@@ -16,7 +21,7 @@ class ListDictionary(Stage):
 
     name = "lexicon"
 
-    def expand(self, begin: beam.pvalue.PBegin) -> PCollection[Dictionary]:
+    def expand(self, begin: beam.pvalue.PBegin) -> PCollection[CachedDictionary]:
         return (begin | Start(),) | self.join(cache_dictionary)
 
 
@@ -28,11 +33,11 @@ class WriteLexicon(Stage):
     def expand(
         self,
         inputs: tuple[
-            PCollection[Dictionary],
+            PCollection[CachedDictionary],
             PCollection[Corpus],
             PCollection[ListedWords],
             PCollection[CountedNgrams],
             PCollection[Parameters],
         ],
-    ) -> PCollection[Lexicon]:
+    ) -> PCollection[WrittenLexicon]:
         return inputs | self.join(write_lexicon)

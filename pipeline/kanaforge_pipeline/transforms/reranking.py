@@ -3,7 +3,7 @@
 import apache_beam as beam
 from apache_beam import PCollection
 
-from kanaforge_pipeline.lexicon.writing import Lexicon
+from kanaforge_pipeline.lexicon.writing import WrittenLexicon
 from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.reranking.collocations import write_collocations
@@ -68,6 +68,6 @@ class DescribeWords(Stage):
     name = "lexicon"
 
     def expand(
-        self, inputs: tuple[PCollection[Lexicon], PCollection[Parameters]]
+        self, inputs: tuple[PCollection[WrittenLexicon], PCollection[Parameters]]
     ) -> PCollection[WrittenFile]:
         return inputs | self.join(write_traits)

@@ -13,7 +13,6 @@ import xxhash
 from kanaforge.index.derive import derive_index
 from kanaforge.index.file import open_index, serialize_index
 from kanaforge.index.format import INDEX_VERSION, Index
-from kanaforge.model.loading import listed_checksum
 from kanaforge.model.tables import ModelTables, file_checksum, reading
 from kanaforge_schemas import layout
 from kanaforge_schemas.errors import ModelError
@@ -55,7 +54,7 @@ def _check_tables(tables: ModelTables) -> dict[str, str]:
         if not name.endswith(".parquet") or name.startswith(_NOT_FOR_THE_INDEX):
             continue
         path = folder / name
-        checksums[name] = listed_checksum(folder, manifest, name)
+        checksums[name] = manifest.checksum(folder, name)
         if file_checksum(path) != checksums[name]:
             raise ModelError(f"{path} is damaged: its checksum is not the manifest's")
         with reading(path):

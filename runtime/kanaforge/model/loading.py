@@ -16,7 +16,7 @@ def load_index(folder: Path, manifest: Manifest) -> Index:
     path = folder / layout.INDEX
     if path.exists():
         try:
-            return open_index(path, listed_checksum(folder, manifest, layout.INDEX))
+            return open_index(path, manifest.checksum(folder, layout.INDEX))
         except OtherIndexVersionError:
             if not manifest.table_files("lexicon"):
                 raise
@@ -47,10 +47,3 @@ def read_corpus_weights(model: str) -> RerankingWeights:
     manifest = Manifest.read(folder := layout.find_version(model))
     unseen = manifest.estimation.get("corpus_weights", {})
     return read_weights(folder, replace(manifest, weights=unseen))
-
-
-def listed_checksum(folder: Path, manifest: Manifest, name: str) -> str:
-    listed = manifest.files.get(name)
-    if not isinstance(listed, dict) or not isinstance(listed.get("checksum"), str):
-        raise ModelError(f"{folder / layout.MANIFEST} is damaged: it has no checksum for {name}")
-    return str(listed["checksum"])

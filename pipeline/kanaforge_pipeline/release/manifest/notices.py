@@ -2,8 +2,8 @@
 
 from importlib.resources import files as package_files
 
-from kanaforge_pipeline.base.opening import BaseModel
 from kanaforge_pipeline.settings import BuildSettings
+from kanaforge_pipeline.storage.stored_model import StoredModel
 from kanaforge_schemas import layout
 
 _OWN_TERMS = "under the terms on which you obtained it"
@@ -27,7 +27,7 @@ def licence_files(settings: BuildSettings) -> dict[str, bytes]:
     lines += [f"- {path.rpartition('/')[2]}: {_OWN_TERMS}" for path in settings.dictionaries]
     found = {}
     if settings.base:
-        notice = BaseModel(settings.base.folder).read_bytes(f"{layout.LICENSES}/NOTICE.txt")
+        notice = StoredModel(settings.base.folder).read_bytes(f"{layout.LICENSES}/NOTICE.txt")
         credits = [line for line in notice.decode().splitlines()[2:] if line not in lines]
         lines += [line for line in credits if not line.startswith("- SudachiDict by")]
     if settings.tokenizer == "sudachi":
