@@ -139,7 +139,8 @@ def test_a_source_gets_a_say_by_the_square_root_of_its_size(estimate, monkeypatc
 
 
 @pytest.mark.parametrize("settings", [{"min_count": (1, 2, 3)}, {"max_index_mb": 0.01}])
-def test_pruning_keeps_just_the_frequent_ngrams(estimate, settings):
+def test_pruning_keeps_just_the_frequent_ngrams(estimate, settings, monkeypatch):
+    monkeypatch.setattr("kanaforge_pipeline.ngrams.estimating.parameters.UNPRUNED_INDEX_MB", 0)
     sentences = corpus(10, 2000)
     state = estimate({"a": sentences}, **settings)
     thresholds = state.parameters.min_counts

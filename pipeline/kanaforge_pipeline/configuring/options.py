@@ -191,7 +191,7 @@ BUILD_OPTIONS = (
         "max_index_mb",
         positive,
         "MB",
-        f"prune until the index's n-grams fit (default {BuildSettings.max_index_mb})",
+        f"prune the index to this size (default {BuildSettings.max_index_mb})",
     ),
     Option(
         "keep_versions",

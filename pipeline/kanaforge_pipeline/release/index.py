@@ -17,11 +17,13 @@ from kanaforge.index.derive import derive_sequences, derive_words
 from kanaforge.index.file import serialize_index
 from kanaforge.index.format import Index
 from kanaforge.index.ngrams import Branch, join_branches, pack_branch, pack_unigrams
+from kanaforge.index.pruning.budget import prune_index
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.storage import arrays, files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_file
 from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary
 from kanaforge_schemas import layout
+from kanaforge_schemas.errors import InputError
 from kanaforge_schemas.table import Table
 from kanaforge_schemas.tables import COSTS
 
@@ -126,7 +128,14 @@ def write_index(job: Job, parts: list[IndexPart]) -> WrittenFile:
         {name: array for part in parts for name, array in arrays.read_group(part.path).items()},
         {name: value for part in parts for name, value in part.settings.items()},
     )
-    return write_file(job.folder, layout.INDEX, serialize_index(index))
+    return write_file(job.folder, layout.INDEX, serialize_index(_within_limit(job, index)))
+
+
+def _within_limit(job: Job, index: Index) -> Index:
+    try:
+        return prune_index(index, job.settings.max_index_mb)
+    except InputError as error:
+        raise InputError(f"max_index_mb: {error}") from error
 
 
 def _branch_bounds(job: Job, costs: Sequence[WrittenFile]) -> tuple[int, ...]:

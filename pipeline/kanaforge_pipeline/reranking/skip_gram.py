@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from kanaforge.index.format import BLOCK_DIMENSIONS
 from kanaforge.index.slots import CONTENT_LINK, OTHER_LINK, SLOTS, Slot
 from kanaforge_pipeline.reranking.trainer import Rows, Trainer
 from kanaforge_pipeline.reranking.training_words import (
@@ -26,7 +27,6 @@ from kanaforge_schemas.table import Table
 Vectors = NDArray[np.float32]
 
 BLOCKS = 2
-BLOCK_DIMENSIONS = 64
 RATE = 0.2
 SLOT_RATE = 0.05
 _FIRST_SPREAD = 0.1

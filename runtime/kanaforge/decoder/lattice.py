@@ -13,9 +13,7 @@ from kanaforge.text import kana
 
 AS_TYPED = format.AS_TYPED
 AS_KATAKANA = format.AS_KATAKANA
-FIRST_OWN_TEXT = (
-    AS_KATAKANA - 1
-)  # from here down, an entry's `text` points into the lattice's text
+FIRST_OWN_TEXT = AS_KATAKANA - 1  # from here down, an entry's `text` points into the lattice's text
 KANA_KEY = format.KANA_KEY
 KANA_CODES = format.KANA_CODES
 KATAKANA_COST_STEP = format.ARC_COST_STEP

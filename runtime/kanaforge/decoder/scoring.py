@@ -23,13 +23,18 @@ class WordCosts(NamedTuple):
 
 
 def score_sentences(index: Index, word_ids: ArrayLike, offsets: ArrayLike) -> WordCosts:
-    """Sentence i is `word_ids[offsets[i]:offsets[i + 1]]`; -1 is an unknown word."""
+    """Sentence i is `word_ids[offsets[i]:offsets[i + 1]]`; -1 is an unknown word.
+
+    The ids are those of the `vocabulary` table. A word that pruning has dropped is unknown too.
+    """
     bounds = np.asarray(offsets)
     words = np.asarray(word_ids, np.int32)[bounds[0] : bounds[len(bounds) - 1]]
     words = np.insert(words, bounds[1:] - bounds[0], EOS_ID)
-    if ((words < UNKNOWN_ID) | (words >= len(index.word_classes))).any():
+    has_word = index.vocabulary_mask()
+    if ((words < UNKNOWN_ID) | (words >= len(has_word))).any():
         raise ValueError("a word id is not in this index's vocabulary")
-    known = words != UNKNOWN_ID
+    known = (words != UNKNOWN_ID) & has_word[words]
+    words = np.where(known, np.cumsum(has_word)[words] - 1, UNKNOWN_ID).astype(np.int32)
     classes = np.where(known, index.word_classes[words], OTHER_CLASS).astype(np.uint16)
     unigram = np.where(known, index.words.unigram_costs[words], index.settings["unknown_word_cost"])
     parts = np.empty((3, len(words)), np.int32)

@@ -23,11 +23,21 @@ class OtherIndexVersionError(ModelError):
 
 
 def serialize_index(index: Index) -> bytes:
+    return b"".join(_pieces(index))
+
+
+def index_bytes(index: Index) -> int:
+    """The size of its file."""
+    return sum(piece.nbytes for piece in _pieces(index))
+
+
+def _pieces(index: Index) -> list[memoryview]:
     arrays = index.arrays()
     listed = [(name, array.dtype.str, len(array)) for name, array in arrays.items()]
     header = json.dumps({"version": INDEX_VERSION, "arrays": listed, "settings": index.settings})
     parts = [memoryview(f"{header}\n".encode()), *(array.data for array in arrays.values())]
-    return b"".join(each for part in parts for each in (part, bytes(-part.nbytes % _ALIGNMENT)))
+    padding = memoryview(bytes(_ALIGNMENT))
+    return [each for part in parts for each in (part, padding[: -part.nbytes % _ALIGNMENT])]
 
 
 def open_index(path: str | os.PathLike[str], checksum: str | None = None) -> Index:

@@ -1,7 +1,7 @@
 """The arrays of the index, and the constants that their writer and the decoder share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -45,6 +45,8 @@ AS_KATAKANA = -2
 NO_VECTOR = 0
 MEAN_OF_KANJI = 0xFFFF
 MAX_KANJI_OF_WORD = 3
+BLOCK_DIMENSIONS = 64
+"""Each block of the vectors' dimensions is a whole skip-gram, and a score is their mean."""
 
 NODE_BLOCK_BITS = 4
 """Trie nodes store 16-bit offsets from a base that each 16 of them share."""
@@ -136,6 +138,8 @@ class Index:
     partners: NDArray[np.uint16]
     partner_costs: NDArray[np.int8]
     settings: dict[str, Any]
+    kept_words: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+    """If the index is pruned, a bit for each vocabulary id. Its own ids count the bits set."""
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any], settings: dict[str, Any]) -> Index:
@@ -146,6 +150,16 @@ class Index:
         }
         others: dict[str, Any] = {name: arrays[name] for name in arrays if "." not in name}
         return cls(**others, **models, settings=settings)
+
+    @property
+    def is_pruned(self) -> bool:
+        return len(self.kept_words) > 0
+
+    def vocabulary_mask(self) -> NDArray[np.bool_]:
+        """For each id of the `vocabulary` table, whether the index has that word."""
+        if self.is_pruned:
+            return np.unpackbits(self.kept_words).view(np.bool_)
+        return np.ones(len(self.word_classes), np.bool_)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The inverse of `from_arrays`."""

@@ -24,6 +24,8 @@ MIN_ANNOTATED_TOKENS = 5000
 ANNOTATED_DISCOUNTS = (0.0, 0.2, 0.2, 0.2)
 
 INDEX_BYTES_PER_NGRAM = 6
+UNPRUNED_INDEX_MB = 1000
+"""A smaller `max_index_mb` is met by pruning the index, which chooses better than counts do."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,13 @@ def choose_parameters(job: Job, counted: CountedNgrams) -> Parameters:
 
 
 def fit_min_counts(settings: BuildSettings, histograms: dict[int, Counts]) -> dict[int, int]:
-    """Raise the thresholds until the n-grams fit the index. They never fall as the order rises."""
+    """Raise the thresholds until one task can hold the n-grams. A higher order's is no lower."""
+    most_bytes = max(settings.max_index_mb, UNPRUNED_INDEX_MB) * 1e6
     for floor in range(1, HISTOGRAM_COUNTS + 1):
         floors = {1: 1, 2: (floor + 1) // 2, 3: floor, 4: floor}
         counts = {n: max(settings.min_counts[n], floors[n]) for n in sorted(histograms)}
         ngrams = sum(int(histograms[n][1, count:].sum()) for n, count in counts.items() if n > 1)
-        if ngrams * INDEX_BYTES_PER_NGRAM <= settings.max_index_mb * 1e6:
+        if ngrams * INDEX_BYTES_PER_NGRAM <= most_bytes:
             break
     return counts
 
