@@ -13,8 +13,8 @@ from kanaforge.user_words.dictionaries.reader import parse_dictionary
 from kanaforge_pipeline.corpus.sources.reading import Corpus
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.lexicon import dictionary, rows
-from kanaforge_pipeline.lexicon.candidates import gather_candidates
-from kanaforge_pipeline.lexicon.entries import price_entries
+from kanaforge_pipeline.lexicon.gathering import gather_entries
+from kanaforge_pipeline.lexicon.pricing import price_entries
 from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams
 from kanaforge_pipeline.ngrams.estimating.costs import estimate_unigrams
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
@@ -76,7 +76,7 @@ def write_lexicon(
         for path in corpus.entries:
             extra += [DictionaryEntry(**row) for row in read_table(path).to_pylist()]
         known = read_table(listed.cache_files[0])
-        entries = gather_candidates(known, _heard(words, parameters), glosses, extra)
+        entries = gather_entries(known, _heard(words, parameters), glosses, extra)
         classes = read_table(files.join(job.folder, CLASSES.file()))
         batches.append(price_entries(entries, glosses, vocabulary, word_costs, classes))
         standards = entries.select(["standard", "heard"])

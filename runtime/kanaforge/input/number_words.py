@@ -1,20 +1,22 @@
-"""Numbers, which no lexicon can list, and the counters after them.
-
-The n-grams cannot tell that ぽん fits いっ and not に. So where a number and a counter do fit, both
-are offered at a lower cost. All costs here are in nats.
-"""
+"""Numbers, which no lexicon can list. All costs and gains here are in nats."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from kanaforge.decoder.query import OwnWord
 from kanaforge.index.format import UNITS_PER_NAT, Index
-from kanaforge.input.own_words import DIGITS, OwnWords
+from kanaforge.input.counter_finder import (
+    LONGEST_SOUND,
+    SOUNDS,
+    CounterEntries,
+    PlacedCounter,
+    counters_at,
+)
 from kanaforge.input.scanning import ReadingFinder
+from kanaforge.input.typed_words import DIGITS, TypedWords
 from kanaforge.text import numbers
-from kanaforge.text.counters import COUNTERS, NATIVE_COUNTS, Counter
+from kanaforge.text.counters import COUNTERS, NATIVE_COUNTS
 from kanaforge.text.numbers import SpelledNumber, in_digits, in_kanji
 
 DIGIT_COST = 2.0
@@ -23,13 +25,13 @@ YEARS = range(1000, 2100)
 KANJI_COST = 1.5
 """For a number in kanji that uses the n-grams of its digits, which come from newer text."""
 RANGE_COST = 4.0
-COUNTER_GAIN = (0.0, 0.5, 3.0, 3.5)
-"""By the length of the counter's reading, since a short one fits by chance."""
+LIKELY_GAIN = 3.0
 SURE_GAIN = 6.0
 """For what is hardly ever anything else: 36.5度, or a day after its month."""
 DOUBT_COST = 4.0
 """For what is usually something else without a counter: 3せん is 3戦, さんてんに is 3点に."""
 COMMON_WORD_COST = 13.5
+"""A word that costs less keeps its reading from being taken for a digit and a counter."""
 SHORTEST_COUNT = 4
 """A digit and a counter of fewer kana are too often a word (にじ, ごい): the lexicon decides."""
 
@@ -42,37 +44,20 @@ _DIGITS = re.compile(DIGITS)
 _GROUP = re.compile(f"({DIGITS})((?<![0-9.]{{2}})(?:[せぜ]ん|[ひびぴ]ゃく))?(まん|おく|ちょう)?")
 _WON_AND_LOST = re.compile("千[0-9]{1,2}$")  # 7せん4しょう is 7戦4勝
 _MAX_GROUPS = 4
-_BY_SOUND = {
-    sound: [counter for counter in COUNTERS if sound in counter.sounds]
-    for sound in {sound for counter in COUNTERS for sound in counter.sounds}
-}
 _LONE_PARTS = frozenset((*numbers.DIGIT_READINGS, "せん"))
 _LONE_UNITS = ("じゅう", "じゅっ", "ひゃく", "ひゃっ")
-_HALF = Counter("半", "はん")
-_HAVE_HALVES = ("じ", "じかん", "ねん", "かげつ")
-_SOUNDS = frozenset([*_BY_SOUND, *(sound + _HALF.reading for sound in _HAVE_HALVES)])
-_LONGEST_SOUND = max(map(len, _SOUNDS))
 _MONTH = "がつ"
 _DAY = next(counter for counter in COUNTERS if counter.surface == "日")
 _DAYS = {reading: day for (day, counter), reading in NATIVE_COUNTS.items() if counter == "日"}
 _DAY_OF_MONTH = re.compile(f"{_MONTH}({'|'.join(_DAYS)})")
 
 
-class _Count(NamedTuple):
-    """A counter in the text."""
-
-    counter: Counter
-    start: int
-    end: int
-
-
 class NumberWords:
     def __init__(self, index: Index, homophones: Callable[[str], list[OwnWord]]) -> None:
-        self._class_word = OwnWords(index).class_word
-        self._class_pos: list[str] = index.settings["class_pos"]
+        self._class_word = TypedWords(index).class_word
         self._finder, self._signs = _signs_of_numbers()
         self._homophones = lru_cache(maxsize=2048)(homophones)
-        self._counter_entries = cache(self._find_counter_entries)
+        self._counters = CounterEntries(index.settings["class_pos"], self._homophones)
         self._words_of_run = lru_cache(maxsize=4096)(self._find_words_of_run)
 
     def spelled(self, text: str, start: int, end: int) -> list[OwnWord]:
@@ -88,7 +73,7 @@ class NumberWords:
                 done = run.end()
                 is_opening = at == 0 or text[at - 1] in "、。「 "
                 # Only counters matter after the run. Leaving out the rest lets the cache work.
-                sounds = self._finder.find(text, at, min(done + _LONGEST_SOUND, end), _SOUNDS)
+                sounds = self._finder.find(text, at, min(done + LONGEST_SOUND, end), SOUNDS)
                 last = max([done, *[each[1] for each in sounds if each[0] <= done]])
                 for word in self._words_of_run(run[0], text[done:last], is_opening):
                     words.append(tuple.__new__(OwnWord, (at + word[0], at + word[1], *word[2:])))
@@ -100,10 +85,10 @@ class NumberWords:
         for digits in _DIGITS.finditer(lookup, start, end):
             for last in _ends_of_number(lookup, digits.start(), end):
                 normal = _with_units(lookup[digits.start() : last])
-                counts = list(_counts_at(lookup, last, end, _ending(normal)))
-                words += self._counter_words(counts, lookup, end)
+                counters = list(counters_at(lookup, last, end, _ending(normal)))
+                words += self._counters.words(counters, lookup, end)
                 if last > digits.end():
-                    cost = DOUBT_COST * (not counts and normal[-1] in "百千兆") - COUNTER_GAIN[2]
+                    cost = DOUBT_COST * (not counters and normal[-1] in "百千兆") - LIKELY_GAIN
                     cost += 2 * DOUBT_COST * bool(_WON_AND_LOST.search(normal))
                     surface = _with_units(text[digits.start() : last])
                     words.append(self._class_word(digits.start(), last, surface, normal, cost))
@@ -119,28 +104,32 @@ class NumberWords:
         for number in found:
             spelled = text[number.start : number.end]
             value = None if number.fraction else number.value
-            counts = [
-                count
-                for count in _counts_at(text, number.end, len(text), value)
-                if text[count.start : count.end] in count.counter.after(spelled)
+            counters = [
+                placed
+                for placed in counters_at(text, number.end, len(text), value)
+                if text[placed.start : placed.end] in placed.counter.after(spelled)
             ]
             if number.fraction:
-                words.append(self._decimal(number, spelled, bool(counts)))
+                words.append(self._decimal(number, spelled, bool(counters)))
             elif number.value >= 10:
-                words += self._whole(number.start, number.end, number.value, bool(counts), 0)
-            lower = digits.get(number.start) if counts else None
+                words += self._whole(number.start, number.end, number.value, bool(counters), 0)
+            lower = digits.get(number.start) if counters else None
             if lower and (rough := self._range(lower, number, is_opening and lower.start == 0)):
                 words += rough
             elif spelled in _LONE_PARTS:
-                counts = [each for each in counts if self._is_count(text, number, each, is_opening)]
-                if counts and number.value < 10:
-                    words += self._whole(*number[:3], True, -COUNTER_GAIN[2] * (spelled == "に"))
-            words += self._counter_words(counts, text, len(text))
+                counters = [
+                    each for each in counters if self._is_count(text, number, each, is_opening)
+                ]
+                if counters and number.value < 10:
+                    words += self._whole(*number[:3], True, -LIKELY_GAIN * (spelled == "に"))
+            words += self._counters.words(counters, text, len(text))
         return list(dict.fromkeys(words))
 
-    def _is_count(self, text: str, digit: SpelledNumber, count: _Count, is_opening: bool) -> bool:
+    def _is_count(
+        self, text: str, digit: SpelledNumber, placed: PlacedCounter, is_opening: bool
+    ) -> bool:
         """Whether a digit and a counter are more likely that than a particle or another word."""
-        phrase = text[digit.start : count.end]
+        phrase = text[digit.start : placed.end]
         if len(phrase) < SHORTEST_COUNT or (phrase[0] == "に" and (digit.start or not is_opening)):
             return False
         return all(
@@ -176,7 +165,7 @@ class NumberWords:
             return []
         cost = RANGE_COST
         if lower.value != 2:
-            cost -= COUNTER_GAIN[2]
+            cost -= LIKELY_GAIN
         elif is_opening:  # anywhere else, に is more often the particle
             cost -= SURE_GAIN
         return [
@@ -191,34 +180,8 @@ class NumberWords:
         """The last kana stands for 日, so that the n-grams see the date as the corpus has it."""
         return [
             *self._whole(start, end - 1, day, True, -SURE_GAIN),
-            *self._placed(_Count(_DAY, end - 1, end), COUNTER_GAIN[2]),
+            *self._counters.cheaper(PlacedCounter(_DAY, end - 1, end), LIKELY_GAIN),
         ]
-
-    def _counter_words(self, counts: Iterable[_Count], text: str, end: int) -> Iterator[OwnWord]:
-        for count in counts:
-            last = count.end
-            if count.counter.reading in _HAVE_HALVES and text.startswith(_HALF.reading, last, end):
-                last += len(_HALF.reading)
-                yield from self._placed(_Count(_HALF, count.end, last), COUNTER_GAIN[-1])
-            length = min(last - count.start, len(COUNTER_GAIN) - 1)
-            yield from self._placed(count, COUNTER_GAIN[length])
-
-    def _placed(self, count: _Count, gain: float) -> Iterator[OwnWord]:
-        for entry in self._counter_entries(count.counter):
-            cost = entry.cost - round(gain * UNITS_PER_NAT)
-            yield entry._replace(start=count.start, end=count.end, cost=cost)
-
-    def _find_counter_entries(self, counter: Counter) -> list[OwnWord]:
-        """The lexicon's words for a counter, each at the cost of its likeliest sound."""
-        found = [
-            word
-            for sound in counter.sounds
-            for word in self._homophones(sound)
-            if word.surface == counter.surface
-            and "固有名詞" not in self._class_pos[word.word_class]
-        ]
-        found.sort(key=lambda word: -word.cost)
-        return list({(word.word_id, word.word_class): word for word in found}.values())
 
 
 @cache
@@ -236,7 +199,7 @@ def _signs_of_numbers() -> tuple[ReadingFinder, frozenset[str]]:
     days = [_MONTH + day for day in _DAYS]
     signs = frozenset([*numbers.openings(), *counts, *wide_ranges, *days])
     finder = ReadingFinder()
-    for each in signs | _SOUNDS:
+    for each in signs | SOUNDS:
         finder.add(each)
     return finder, signs
 
@@ -252,13 +215,6 @@ def _ending(number: str) -> int | None:
     if "." in number:
         return None
     return int(number) if number.isdecimal() else 10_000 + int(number[-1])
-
-
-def _counts_at(text: str, start: int, end: int, value: int | None) -> Iterator[_Count]:
-    for last in range(start + 1, min(start + _LONGEST_SOUND, end) + 1):
-        for counter in _BY_SOUND.get(text[start:last], ()):
-            if counter.can_count(value, text[start:last]):
-                yield _Count(counter, start, last)
 
 
 def _ends_of_number(text: str, start: int, end: int) -> Iterator[int]:

@@ -7,7 +7,7 @@ from kanaforge.index.format import Index
 from kanaforge.input.converted_text import ConvertedText
 from kanaforge.input.layout import Layout
 from kanaforge.input.number_words import NumberWords
-from kanaforge.input.own_words import OwnWords
+from kanaforge.input.typed_words import TypedWords
 
 _QUERY_DEFAULTS = tuple(Query("", ""))[3:]
 
@@ -15,7 +15,7 @@ _QUERY_DEFAULTS = tuple(Query("", ""))[3:]
 class QueryMaker:
     def __init__(self, index: Index, list_words: Callable[[Query, bool], list[OwnWord]]) -> None:
         """`list_words` gives the words of a query's lattice: all, or those that span its text."""
-        self._own_words = OwnWords(index)
+        self._typed_words = TypedWords(index)
         self._numbers = NumberWords(
             index, lambda reading: list_words(Query(reading, reading), True)
         )
@@ -32,7 +32,7 @@ class QueryMaker:
         start = 0
         for end in (*layout.boundaries, len(text)):
             if start < end:
-                words += self._own_words.typed(text, lookup, start, end)
+                words += self._typed_words.words(text, lookup, start, end)
             start = end
         for start, end in layout.open_stretches:
             words += self._numbers.spelled(lookup, start, end)

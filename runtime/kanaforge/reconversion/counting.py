@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kanaforge.text.counters import COUNTERS, Counter
+from kanaforge.text.counters import COUNTERS, CounterWord
 from kanaforge.text.numbers import CUT_OFF
 
 _DIGITS = {
@@ -13,11 +13,11 @@ _UNITS = {
     unit.surface: unit
     for unit in (
         *(
-            Counter("十", "じゅう"),
-            Counter("百", "ひゃく", "びゃく"),
-            Counter("千", "せん", "ぜん"),
+            CounterWord("十", "じゅう"),
+            CounterWord("百", "ひゃく", "びゃく"),
+            CounterWord("千", "せん", "ぜん"),
         ),
-        *(Counter("万", "まん"), Counter("億", "おく"), Counter("兆", "ちょう")),
+        *(CounterWord("万", "まん"), CounterWord("億", "おく"), CounterWord("兆", "ちょう")),
     )
 }
 _AS_KANJI = str.maketrans("0123456789", "".join(_DIGITS), ",")
@@ -54,7 +54,7 @@ def read_count(number: str, reading: str, counter: str, counter_reading: str) ->
         return _THINGS[number], "り"
     if counter not in _COUNTERS and counter[0] < "一":  # a foreign unit, or a kana suffix
         return reading, counter_reading
-    known = _COUNTERS.get(counter) or Counter(counter, counter_reading)
+    known = _COUNTERS.get(counter) or CounterWord(counter, counter_reading)
     if number[-1].isdecimal():
         return reading, _join(_last_sound(number), known)[1]
     if number == "何":  # it changes a counter as 3 does
@@ -62,7 +62,7 @@ def read_count(number: str, reading: str, counter: str, counter_reading: str) ->
     return _join(reading, known)
 
 
-def _join(number: str, counter: Counter) -> tuple[str, str]:
+def _join(number: str, counter: CounterWord) -> tuple[str, str]:
     for spelling in _spellings(number, is_date=counter.surface in "月日時"):
         if readings := list(counter.after(spelling)):
             return spelling, readings[-1]

@@ -12,8 +12,8 @@ from kanaforge.conversion.engine import Engine
 from kanaforge.conversion.tokens import unpack_tokens
 from kanaforge.decoder.query import OwnWord, Query, SearchLimits
 from kanaforge.index.format import UNITS_PER_NAT
-from kanaforge.input.own_words import OwnWords
 from kanaforge.input.typed_text import compose_kana, lookup_form
+from kanaforge.input.typed_words import TypedWords
 from kanaforge.paths import Token
 from kanaforge.reconversion.counting import read_count, read_number
 from kanaforge.text.kana import KANJI, to_hiragana
@@ -54,7 +54,7 @@ class Reader:
         """The version of the user's words, their readings by surface, and the surfaces' lengths."""
         self._noun: int = index.settings["katakana"][0]
         self._spellings = engine.queries.converted.spellings
-        self._own_words = OwnWords(index)
+        self._typed_words = TypedWords(index)
         self._number_word: list[int] = index.settings["class_words"][KANJI_NUMBER[0]]
 
     def read(self, text: str) -> str:
@@ -70,7 +70,7 @@ class Reader:
             *self._lexicon_words(lookup),
             *self._user_words(lookup),
             *self._numbers(lookup),
-            *self._own_words.typed(text, lookup, 0, len(text)),
+            *self._typed_words.words(text, lookup, 0, len(text)),
         ]
         query = Query(text, hidden, words, b"\1" * len(text))
         reading, packed = self._engine.decoders.best_path(query, _SEARCH, _WEIGHTS)

@@ -16,7 +16,7 @@ _CUTS = {
 _BEFORE_VOICING = ("さん", "せん", "ぜん", "まん")
 
 
-class Counter(NamedTuple):
+class CounterWord(NamedTuple):
     surface: str
     reading: str
     voiced: str = ""
@@ -67,29 +67,29 @@ _PLAIN = (
     "連勝れんしょう 連休れんきゅう"
 )
 COUNTERS = (
-    Counter("円", "えん", digits=("よ",)),
-    Counter("人", "にん", digits=("よ", "く")),
-    Counter("年", "ねん", digits=("よ", "く")),
-    Counter("月", "がつ", digits=("し", "く"), numbers=range(1, 13)),
-    Counter("日", "にち", digits=("く",)),
-    Counter("時", "じ", digits=("よ", "く"), numbers=range(25)),
-    Counter("時間", "じかん", digits=("よ", "く")),
-    Counter("分", "ふん", "ぷん"),
-    Counter("本", "ほん", "ぼん"),
-    Counter("杯", "はい", "ばい"),
-    Counter("匹", "ひき", "びき"),
-    Counter("遍", "へん", "べん"),
-    Counter("票", "ひょう", "びょう"),
-    Counter("泊", "はく", "ぱく"),
-    Counter("発", "はつ", "ぱつ"),
-    Counter("歩", "ほ", "ぽ"),
-    Counter("敗", "はい", "ぱい"),
-    Counter("品", "ひん", "ぴん"),
-    Counter("階", "かい", "がい", numbers=range(100)),
-    Counter("代", "だい", numbers=range(10, 100, 10)),
-    Counter("軒", "けん", "げん"),
-    Counter("足", "そく", "ぞく"),
-    *(Counter(*pair) for pair in re.findall(f"([{KANJI}{KATAKANA}ー]+)([{READING}]+)", _PLAIN)),
+    CounterWord("円", "えん", digits=("よ",)),
+    CounterWord("人", "にん", digits=("よ", "く")),
+    CounterWord("年", "ねん", digits=("よ", "く")),
+    CounterWord("月", "がつ", digits=("し", "く"), numbers=range(1, 13)),
+    CounterWord("日", "にち", digits=("く",)),
+    CounterWord("時", "じ", digits=("よ", "く"), numbers=range(25)),
+    CounterWord("時間", "じかん", digits=("よ", "く")),
+    CounterWord("分", "ふん", "ぷん"),
+    CounterWord("本", "ほん", "ぼん"),
+    CounterWord("杯", "はい", "ばい"),
+    CounterWord("匹", "ひき", "びき"),
+    CounterWord("遍", "へん", "べん"),
+    CounterWord("票", "ひょう", "びょう"),
+    CounterWord("泊", "はく", "ぱく"),
+    CounterWord("発", "はつ", "ぱつ"),
+    CounterWord("歩", "ほ", "ぽ"),
+    CounterWord("敗", "はい", "ぱい"),
+    CounterWord("品", "ひん", "ぴん"),
+    CounterWord("階", "かい", "がい", numbers=range(100)),
+    CounterWord("代", "だい", numbers=range(10, 100, 10)),
+    CounterWord("軒", "けん", "げん"),
+    CounterWord("足", "そく", "ぞく"),
+    *(CounterWord(*pair) for pair in re.findall(f"([{KANJI}{KATAKANA}ー]+)([{READING}]+)", _PLAIN)),
 )
 
 _DAYS = "ついたち ふつか みっか よっか いつか むいか なのか ようか ここのか とおか"

@@ -1,4 +1,4 @@
-"""Gives every candidate its word, class and costs."""
+"""Gives every entry its word, class and costs."""
 
 import numpy as np
 import pyarrow as pa

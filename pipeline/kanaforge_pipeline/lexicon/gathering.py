@@ -25,7 +25,7 @@ from kanaforge_pipeline.lexicon.sound_changes import (
 MAX_LENGTH = 100
 
 
-def gather_candidates(
+def gather_entries(
     dictionary: pa.Table, heard: pa.Table, glosses: pa.Table, extra: Sequence[DictionaryEntry]
 ) -> pa.Table:
     """Sorted by `KEY`, with `lemma`, `standard`, `origin` and the columns of `USAGE`."""

@@ -15,12 +15,12 @@ TYPED_KATAKANA_COST = 16.0
 """Above that of the common words, which are recognised as they are written."""
 
 
-class OwnWords:
+class TypedWords:
     def __init__(self, index: Index) -> None:
         self._class_words: dict[str, list[int]] = index.settings["class_words"]
         self._katakana_class: int = index.settings["katakana"][0]
 
-    def typed(self, text: str, lookup: str, start: int, end: int) -> list[OwnWord]:
+    def words(self, text: str, lookup: str, start: int, end: int) -> list[OwnWord]:
         words = [
             self.class_word(*run.span(), text[run.start() : run.end()], run[0], 0)
             for run in _TYPED.finditer(lookup, start, end)
