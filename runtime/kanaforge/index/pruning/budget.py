@@ -80,7 +80,8 @@ class _Pruner:
         for part in (self._lexicon, self._vectors, self._words, self._characters, self._classes):
             for worth, bytes_each in part.items:
                 sizes += bytes_each * (len(worth) - np.searchsorted(np.sort(worth), _PRICES))
-        return sizes - sizes[-1]
+        sizes -= sizes[-1]
+        return sizes
 
     def expect(self, price: float) -> None:
         for model in (self._words, self._characters, self._classes):
@@ -99,7 +100,7 @@ class _Pruner:
         arrays = vectors.arrays | self._lexicon.keep(price, vectors.new_rows)
         return replace(
             index,
-            **arrays,  # type: ignore[arg-type]
+            **arrays,
             words=self._words.keep(price, words),
             characters=self._characters.keep(price),
             classes=self._classes.keep(price),
