@@ -25,6 +25,8 @@ class Source:
     """None means that each file's name and content tell."""
     markup: FieldMarkup | None = None
     """What the text field is written in."""
+    weight: float | None = None
+    """In place of its kind's weight. Unlike `source_weights`, it is still scaled by size."""
     credit: str | None = None
     """Whose text it is and under what licence, for the model's notice."""
 

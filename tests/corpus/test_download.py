@@ -257,7 +257,7 @@ def test_a_recipe_leads_to_a_build_file_with_fields_weights_and_credits(
     assert main(["sentences", "--config", str(tmp_path / "build.yml")]) == 0
     assert capsys.readouterr().out.split() == ["明日は休みです。", "例の文です。", *TEXTS]
     file = read_build_file(str(tmp_path / "build.yml"))
-    assert file.settings["source_weights"] == {"ours": 2}
+    assert [source.weight for source in file.sources] == [2, None, None]
     notice = licence_files(BuildSettings(tuple(file.sources), "out"))["NOTICE.txt"].decode()
     assert f"ours: the team's talks (https://github.com{ARCHIVE_PATH}), under CC BY 4.0" in notice
     site.requests.clear()

@@ -24,11 +24,14 @@ def up_to_costs(pipeline, job):
 def estimate(tmp_path_factory):
     """Runs the steps up to the costs in this process, on whitespace sentences by source name."""
 
-    def run(sources, cache=None, **settings):
+    def run(sources, cache=None, weights=None, **settings):
         folder = tmp_path_factory.mktemp("steps")
         for name, sentences in sources.items():
             (folder / f"{name}.txt").write_text("".join(" ".join(s) + "\n" for s in sentences))
-        given = tuple(Source(name, "text", str(folder / f"{name}.txt")) for name in sources)
+        given = tuple(
+            Source(name, "text", str(folder / f"{name}.txt"), weight=(weights or {}).get(name))
+            for name in sources
+        )
         settings = BuildSettings(given, str(folder), tokenizer="whitespace", holdout=0, **settings)
         folders = folder / "model", folder / "scratch", cache or folder / "cache"
         job = Job(settings, "version", *map(str, folders))

@@ -136,6 +136,8 @@ def test_a_source_gets_a_say_by_the_square_root_of_its_size(estimate, monkeypatc
     # Sixteen parts at 1/4 and one at 1 average 5/17, which is scaled to 1.
     assert estimate(sources).parameters.weights == pytest.approx([17 / 20, 17 / 5], abs=0.06)
     assert estimate(sources, source_weights={"small": 3.0}).parameters.weights[1] == 3.0
+    halved = estimate(sources, weights={"small": 0.5}).parameters.weights
+    assert halved == pytest.approx([17 / 20, 17 / 10], abs=0.06)
 
 
 @pytest.mark.parametrize("settings", [{"min_count": (1, 2, 3)}, {"max_index_mb": 0.01}])

@@ -22,7 +22,10 @@ def on_base(given: dict[str, Any]) -> dict[str, Any]:
         base = Base(
             model.folder,
             manifest.version,
-            tuple(Source(each["name"], each["kind"], each["path"]) for each in sources),
+            tuple(
+                Source(each["name"], each["kind"], each["path"], weight=each.get("weight"))
+                for each in sources
+            ),
             manifest.weights if manifest.rows.get(EMBEDDINGS.name) else None,
         )
         inherited = {

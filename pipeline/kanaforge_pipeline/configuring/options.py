@@ -158,6 +158,7 @@ SOURCE_OPTIONS: dict[str, Callable[[str], Any]] = {
     "format": one_of(TextFormat),
     "markup": one_of(FieldMarkup),
     "keep_old_orthography": switch,
+    "weight": weight,
     "credit": str,
 }
 TOKENIZER = Option(

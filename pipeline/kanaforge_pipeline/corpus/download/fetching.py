@@ -12,7 +12,7 @@ from kanaforge_pipeline.corpus.download.aozora import download_aozora
 from kanaforge_pipeline.corpus.download.archives import download_file
 from kanaforge_pipeline.corpus.download.client import Client, DownloadError
 from kanaforge_pipeline.corpus.download.folder import CorpusFolder
-from kanaforge_pipeline.corpus.download.recipe import RecipeSource
+from kanaforge_pipeline.corpus.download.recipe import SOURCE_KEYS, RecipeSource
 from kanaforge_pipeline.corpus.download.wikimedia import download_wiki
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.locks import locked
@@ -51,9 +51,7 @@ def _fetch(client: Client, source: RecipeSource, folder: CorpusFolder) -> bool:
 
 def write_build_file(sources: Sequence[RecipeSource], output: Path) -> Path:
     """A `build.yml` that was edited stays, and the new one gets another name."""
-    settings: dict[str, Any] = {"output": "model", "sources": list(map(_as_source, sources))}
-    if weights := {source.source_name: source.weight for source in sources if source.weight}:
-        settings["source_weights"] = weights
+    settings = {"output": "model", "sources": list(map(_as_source, sources))}
     content = _HEADING + yaml.safe_dump(settings, allow_unicode=True, sort_keys=False, width=200)
     path, last_written = output / "build.yml", output / ".build.yml"
     unedited = [content.encode(), last_written.read_bytes() if last_written.exists() else b""]
@@ -66,9 +64,9 @@ def write_build_file(sources: Sequence[RecipeSource], output: Path) -> Path:
     return path
 
 
-def _as_source(source: RecipeSource) -> dict[str, str]:
+def _as_source(source: RecipeSource) -> dict[str, Any]:
     credit = f"{source.credit or source.name} ({source.url}), under {source.licence}"
-    optional = {key: getattr(source, key) for key in ("format", "text_field", "markup", "encoding")}
+    optional = {key: getattr(source, key) for key in SOURCE_KEYS}
     given = {key: value for key, value in optional.items() if value}
     return {"name": source.source_name, source.kind: source.name, **given, "credit": credit}
 

@@ -18,6 +18,9 @@ from kanaforge_schemas.errors import InputError
 BuiltIn = Literal["everyday", "full"]
 Fetcher = Literal["file", "wikimedia", "aozora"]
 
+SOURCE_KEYS = ("format", "text_field", "markup", "encoding", "weight")
+"""The keys that go into `build.yml` as they are."""
+
 
 @dataclass(frozen=True)
 class RecipeSource:
@@ -54,7 +57,7 @@ def _sha256(text: str) -> str:
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
-    **{key: options.SOURCE_OPTIONS[key] for key in ("format", "text_field", "markup", "encoding")},
+    **{key: options.SOURCE_OPTIONS[key] for key in SOURCE_KEYS},
     "name": options.source_name,
     "url": address,
     "licence": str,
@@ -65,7 +68,6 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "works": options.positive,
     "kind": options.one_of(SourceKind),
     "counted_as": options.source_name,
-    "weight": options.weight,
 }
 _FETCHER_OF_KEY = {"files": "file", "sha256": "file", "first_mb": "wikimedia", "works": "aozora"}
 

@@ -85,7 +85,7 @@ class SentenceCache:
 
 def entry_name(piece: Piece, tokenizer: TokenizerName) -> str:
     """A hash of everything that the piece's sentences depend on."""
-    options = asdict(piece.source) | {"name": None, "path": None, "credit": None}
+    options = asdict(piece.source) | dict.fromkeys(["name", "path", "weight", "credit"])
     ranges = [
         (part.file.fingerprint, part.file.size, part.start, part.end, suffix_of(part.file.path))
         for part in piece.ranges

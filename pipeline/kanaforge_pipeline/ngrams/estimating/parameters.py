@@ -98,14 +98,15 @@ def _source_weights(job: Job) -> Floats:
     }
     counted = sum(tokens[name] for name in boosts)
     usual = sum(boost * tokens[name] for name, boost in boosts.items()) / max(counted, 1) or 1
+    given = {source.name: source.weight for source in settings.all_sources if source.weight}
     # Rounded, so that a little more text in one source leaves the weights as they were.
     weights = {
-        name: KIND_WEIGHTS[kinds[name]] * max(round(boost / usual, 1), 0.1)
+        name: given.get(name, KIND_WEIGHTS[kinds[name]]) * max(round(boost / usual, 1), 0.1)
         for name, boost in boosts.items()
     }
     corpus = sum(weight * tokens[name] for name, weight in weights.items())
     for name in settings.annotated_sources:
         fair = max(MAX_ANNOTATED_SHARE * corpus, MIN_ANNOTATED_TOKENS) / max(tokens[name], 1)
-        weights[name] = min(max(fair, 1.0), MAX_ANNOTATED_WEIGHT)
+        weights[name] = given.get(name) or min(max(fair, 1.0), MAX_ANNOTATED_WEIGHT)
     weights |= settings.source_weights
     return np.array([weights[name] for name in settings.source_names], np.float64)

@@ -62,6 +62,7 @@ sources:
     sha256: a66152cf0545fd99e6d3d323ac79be07867da862da68d4d20abb03fd814b45c1
     format: json
     text_field: utterances[].text
+    weight: 1
     credit: the Accommodation Search Dialog Corpus, by Megagon Labs
     licence: CC BY 4.0
 
@@ -91,6 +92,7 @@ sources:
     sha256: db6bd653270ac9786759920413a48973164d322998f34dd4ae32202af5e66969
     format: jsonl
     text_field: sentence1
+    weight: 1
     credit: JSTS of JGLUE, by Yahoo Japan and Waseda University
     licence: CC BY-SA 4.0
 
@@ -100,6 +102,7 @@ sources:
     sha256: 9b55fae5ecb3aedd6f8ce5bc09196c3b629864668ec6c18eee4d65c0aa48229e
     format: jsonl
     text_field: question
+    weight: 1
     credit: JCommonsenseQA of JGLUE, by Yahoo Japan and Waseda University
     licence: CC BY-SA 4.0
 
@@ -119,6 +122,7 @@ sources:
     files: source/**/*.md
     sha256: 0f9cadd4348f433b3cbcff4003d34ac9eee91e8ad0eb573d2b2a7e23364fa803
     format: markdown
+    weight: 1
     credit: JavaScript Primer, by the jsprimer project
     licence: CC BY 4.0
 
@@ -128,6 +132,7 @@ sources:
     files: [article/**/*.md, lang/**/*.md, reference/**/*.md]
     sha256: 91c18e91130f26e801b94e1ec48cfd4e38b10e12215afcf7aaca504839074e1d
     format: markdown
+    weight: 1
     credit: cpprefjp, by its contributors
     licence: CC BY 4.0
 

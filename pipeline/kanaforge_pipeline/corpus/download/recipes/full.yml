@@ -5,6 +5,7 @@ sources:
     kind: wikipedia
     fetch: wikimedia
     url: https://dumps.wikimedia.org/jawiki
+    weight: 0.5
     credit: Japanese Wikipedia, by its contributors
     licence: CC BY-SA 4.0
 
@@ -12,5 +13,6 @@ sources:
     kind: aozora
     fetch: aozora
     url: https://www.aozora.gr.jp
+    weight: 0.15
     credit: works from Aozora Bunko, typed and proofread by its volunteers
     licence: expired copyright
