@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kanaforge import Converter, InputError
+from kanaforge import Converter, InputError, RerankingWeights
 from kanaforge.cli.main import main
 from kanaforge.user_words.parts_of_speech import sudachi_pos
 
@@ -29,6 +29,18 @@ def test_an_entry_beats_every_noun_wherever_it_stands(converter, own_converter):
                 tried += 1
         assert own_converter.convert(reading) == converter.convert(reading)
     assert tried >= 10
+
+
+def test_an_entry_wins_whichever_homophone_reranking_prefers(own_converter):
+    weights = RerankingWeights(features={"unseen_words": -3, "characters": -3, "skip_gram": 3})
+    own_converter.add_word("あつい", "〓")
+    for context in ("夏は", "板は", "湯が"):
+        paths = own_converter.k_best("あついよ", weights=weights, context=context)
+        surfaces = [path.surface for path in paths]
+        assert len(set(surfaces)) == len(surfaces)
+        rivals = [each for each in surfaces if each[:2] in ("暑い", "厚い", "熱い")]
+        assert all(surfaces.index("〓" + each[2:]) < surfaces.index(each) for each in rivals)
+        assert rivals
 
 
 def test_an_entry_beats_a_phrase_and_leaves_it_as_a_candidate(own_converter):

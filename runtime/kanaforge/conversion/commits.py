@@ -1,8 +1,10 @@
 """Compares what a user has committed with what the converter would have written."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from operator import attrgetter
 
 from kanaforge.conversion.alignment import split_into_words
 from kanaforge.conversion.decoders import Vector
@@ -37,29 +39,32 @@ def learn(
     found = engine.best_path(request, weights)
     offered = engine.tokens(found.paths[0], found.layout)[:-1]
 
-    starts = list(accumulate((len(each) for each, _ in segments), initial=0))
+    cuts = list(accumulate((len(each) for each, _ in segments), initial=0))
     tokens = [
         token
-        for (start, end), (_, surface) in zip(pairwise(starts), segments, strict=True)
+        for (start, end), (_, surface) in zip(pairwise(cuts), segments, strict=True)
         for token in _tokens(engine, request.part(start, end, ""), surface, offered)
     ]
-    if len(segments) == 1:  # a caller may not know the segments
-        starts = [group[0].start for group in group_tokens(tokens, request)]
+    has_segments = len(segments) > 1  # a caller that knows none gives the whole as one
+    starts = set(
+        cuts if has_segments else (each[0].start for each in group_tokens(tokens, request))
+    )
     corrected, rejected = _differences(tokens, offered, reading, engine.history)
+    rivals = {(token.start, token.end): token for token in offered}
     words = _merge_names(
         CommittedWord(
-            reading[token.start : token.end],
+            kana := reading[token.start : token.end],
             token.surface,
             corrected.get(token.start, 0),
             token.start in starts,
-            token.start in corrected and _is_respelt(token, offered, reading),
+            _is_respelt(token, rivals.get((token.start, token.end)), kana),
         )
         for token in tokens
     )
 
     preferences = engine.personalizer.preferences
     trust = preferences.judge(reading, set(map(_placed, tokens)), rejected)
-    lessons = lessons_of(words, context, len(segments) > 1, engine.extras.to_pattern)
+    lessons = lessons_of(words, context, has_segments, engine.extras.to_pattern)
     receipt = engine.history.add(lessons, trust)
     preferences.note_changes([key[0] for key in receipt.phrases])
     return receipt
@@ -95,7 +100,8 @@ def _normal(segments: Segments) -> Segments:
 
 def _tokens(engine: Engine, part: Request, surface: str, offered: Sequence[Token]) -> list[Token]:
     """One segment's words: as the converter offered them, as far as they fit."""
-    own = [token for token in offered if part.start <= token.start and token.end <= part.end]
+    first = bisect_left(offered, part.start, key=attrgetter("start"))
+    own = list(offered[first : bisect_right(offered, part.end, key=attrgetter("end"))])
     is_covered = own and (own[0].start, own[-1].end) == (part.start, part.end)
     if is_covered and "".join(token.surface for token in own) == surface:
         return own
@@ -141,15 +147,11 @@ def _differences(
     return corrected, rejected
 
 
-def _is_respelt(token: Token, offered: Sequence[Token], reading: str) -> bool:
+def _is_respelt(token: Token, rival: Token | None, kana: str) -> bool:
     """As 下さい for ください: the same part of speech in the same place, once in kana."""
-    kana = reading[token.start : token.end]
-    return any(
-        (other.start, other.end) == (token.start, token.end)
-        and kana in (token.surface, other.surface)
-        and other.pos.partition(",")[0] == token.pos.partition(",")[0]
-        for other in offered
-    )
+    if rival is None or [token.surface, rival.surface].count(kana) != 1:
+        return False
+    return rival.pos.partition(",")[0] == token.pos.partition(",")[0]
 
 
 def _cut_at(tokens: Sequence[Token], cuts: set[int]) -> Iterator[Sequence[Token]]:

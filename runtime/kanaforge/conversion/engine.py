@@ -17,9 +17,8 @@ from kanaforge.input.request import Request
 from kanaforge.paths import Token
 from kanaforge.user_words.learning.history import CommitHistory
 from kanaforge.user_words.model_words import ModelWords
-from kanaforge.user_words.personalizing import Personalizer, PersonalQuery
+from kanaforge.user_words.personalizing import Personalizer, PersonalQuery, offending_parts
 from kanaforge.user_words.store import UserWords
-from kanaforge.user_words.suppression import offending_parts
 from kanaforge.weights import RerankingWeights
 
 RawPath = Any
@@ -102,7 +101,11 @@ class Engine:
         asked = self._ask(layout)
         if asked.is_decided:
             search = search._replace(margin=math.inf)
-        return SearchResult(self.ranked(asked.query, search, weights), layout, asked)
+        paths = self.ranked(asked.query, search, weights)
+        if asked.query.offers:  # a user's word comes once for each word that it stands in for
+            by_surface: dict[str, RawPath] = {}
+            paths = [path for path in paths if by_surface.setdefault(path[0], path) is path]
+        return SearchResult(paths, layout, asked)
 
     def explain(self, request: Request, surface: str, weights: Vector) -> SearchResult:
         """The paths that write exactly this surface."""
@@ -117,7 +120,7 @@ class Engine:
         # Words of different alignments can join into other surfaces, so the first may not be it.
         paths = self.decoders.paths(narrowed, _EXHAUSTIVE, weights)
         found = [path for path in paths if path[0] == surface and not self._offences(path, query)]
-        return SearchResult(found, layout, asked)
+        return SearchResult(sorted(found, key=_rerank_cost), layout, asked)
 
     def ranked(
         self, query: Query, search: SearchLimits, weights: Vector, with_features: bool = True

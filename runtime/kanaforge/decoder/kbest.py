@@ -64,6 +64,8 @@ class KBest:
             return 0
         step = self.viterbi.steps + suffix.step
         span = self.viterbi.lattice.spans + step.span
+        # Reranking may prefer any of the words that a user's word stands in for.
+        suffix.hash += self.viterbi.lattice.displaced_word(step.entry) - NONE
         size = (step.entry.length + span.end - span.start) * cython.sizeof(cython.uint)
         surface = cython.cast("unsigned int*", self._surface.reserve(size))
         length = self.viterbi.lattice.write_surface(step.entry, span, surface)

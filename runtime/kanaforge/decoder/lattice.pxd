@@ -27,6 +27,7 @@ cdef class Lattice:
     cdef int add_unknown_katakana(self) except -1 nogil
     cdef int write_surface(self, const LexiconEntry* entry, const LatticeSpan* span,
                            unsigned int* surface) noexcept nogil
+    cdef int displaced_word(self, const LexiconEntry* entry) noexcept nogil
     cdef bint ends_sentence(self, int position) noexcept nogil
     @cython.locals(start=int, end=int, surface=str, scored_as=str)
     cdef void _add_own_word(self, int offset, tuple word) except *

@@ -146,6 +146,13 @@ class Lattice:
                     surface[place] += KATAKANA_SHIFT
         return length
 
+    def displaced_word(self, entry: Any) -> int:
+        """The id of the word that an entry is scored as, or -1 if it is scored as itself."""
+        if entry.text <= FIRST_OWN_TEXT and self.text[FIRST_OWN_TEXT - entry.text + entry.length]:
+            word: int = entry.word
+            return word
+        return -1
+
     def ends_sentence(self, position: int) -> bool:
         """Whether a new sentence starts at this position, inside the input."""
         if position >= self.length or self.keys[position] in (0x300D, 0x300F, 0x29):  # 」 』 )

@@ -1,6 +1,6 @@
 """Adds a user's dictionaries and history to a query, so that one search settles them all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Personalizer:
             for start, end in open_stretches:
                 offers += self.preferences.offers(query.text, start, end)
             is_decided |= self._add_repeats(query.text, alone, offers, learnt)
-        query = tuple.__new__(Query, (*query[:-2], banned, offers))
+        query = query._replace(banned=banned, offers=offers)
         return PersonalQuery(query, learnt, listed, is_decided)
 
     def banned(self, text: str, start: int, end: int) -> list[Placed]:
@@ -105,6 +105,19 @@ class Personalizer:
                 learnt += pairwise([*(start + at for at in repeat.segment_starts), end])
                 done = end
         return done > 0
+
+
+def offending_parts(tokens: Sequence[Token], suppressed: Iterable[Placed]) -> list[Placed]:
+    """For each suppressed word that several tokens spell, as 中 and 和する do 中和, the rarest."""
+    found = []
+    for start, end, surface in suppressed:
+        parts = [token for token in tokens if token.start < end and start < token.end]
+        # One longer word is another word: 会社 does not spell 会.
+        is_spread = not any(surface in part.surface for part in parts)
+        if is_spread and surface in "".join(part.surface for part in parts):
+            dearest = max(parts, key=lambda part: part.unigram_cost)
+            found.append((dearest.start, dearest.end, dearest.surface))
+    return found
 
 
 def _standing_alone(query: Query, open_stretches: Sequence[Span]) -> list[Span]:

@@ -39,6 +39,7 @@ MAX_RIVALS = 64
 MAX_OFFERED = 8
 """A reading's later entries are only candidates."""
 
+_NOUNS = ("名詞", "接尾辞")
 _CACHED_READINGS = 1 << 16
 
 
@@ -149,19 +150,33 @@ class Prices:
                 cost = rival.cost - to_units(lead(surface))
                 yield rival._replace(surface=surface, cost=cost, scored_as=rival.surface)
 
-        own_cost = self._own_cost(reading)
+        *parts, _ = self._convert_alone(reading)
+        own_cost = _own_cost(reading, parts)
         for surface, pos in tagged:
             yield model_words.new_word(reading, surface, pos, own_cost + LEAD - lead(surface))
+        if len(parts) > 1 and (len(reading) >= LONG_READING or parts[-1].pos.startswith(_NOUNS)):
+            yield from self._phrase_stand_in(reading, surfaces[0], parts, own_cost)
 
-    def _own_cost(self, reading: str) -> float:
-        """As a word of its own, for where the model sees several words."""
-        cost = cost_by_length(reading)
-        *words, _ = self._convert_alone(reading)
-        rivals = sum(word.unigram_cost + word.bigram_cost + word.ngram_cost for word in words)
-        if len(words) == 1 and words[0].word_id != UNKNOWN_ID:
-            return max(cost, rivals)
-        if len(reading) >= LONG_READING:
-            return rivals - PHRASE_LEAD
-        if words[-1].pos.startswith("助"):  # in 今日は行く, は is at work
-            return max(cost, rivals + LEAD)
-        return min(cost, rivals - LEAD)
+    def _phrase_stand_in(
+        self, reading: str, surface: str, parts: Sequence[Token], cost: float
+    ) -> Iterator[OwnWord]:
+        """It is scored as the phrase that it displaces, and leads on as that one's last word."""
+        last, phrase = parts[-1], "".join(part.surface for part in parts)
+        for word in self._model_words.spellings(reading[last.start :]).get(last.surface, ()):
+            if word.word_id == last.word_id:
+                yield word._replace(
+                    end=len(reading), surface=surface, cost=to_units(cost), scored_as=phrase
+                )
+
+
+def _own_cost(reading: str, parts: Sequence[Token]) -> float:
+    """For a word of its own. `parts` are the words that the model makes of its reading."""
+    cost = cost_by_length(reading)
+    rivals = sum(part.unigram_cost + part.bigram_cost + part.ngram_cost for part in parts)
+    if len(parts) == 1 and parts[0].word_id != UNKNOWN_ID:
+        return max(cost, rivals)
+    if len(reading) >= LONG_READING:
+        return rivals - PHRASE_LEAD
+    if parts[-1].pos.startswith("助"):  # in 今日は行く, は is at work
+        return max(cost, rivals + LEAD)
+    return min(cost, rivals - 2 * LEAD)
