@@ -13,6 +13,7 @@ from kanaforge_pipeline.ngrams.counting.tally import sort_order
 from kanaforge_pipeline.ngrams.estimating import parameters
 from kanaforge_pipeline.reranking.sequences import estimate_model
 from kanaforge_pipeline.tokens import batches
+from kanaforge_pipeline.tokens.vocabulary import listing
 
 
 def corpus(seed, size, words=60):
@@ -171,3 +172,19 @@ def test_sort_order_equals_lexsort_however_wide_the_columns():
         values = chance.integers(0, 2**bits, 7, np.int32)
         columns = list(chance.choice(values, (5, 3000)))
         assert np.array_equal(sort_order(columns), np.lexsort(columns[::-1]))
+
+
+def test_the_rarest_words_give_way_when_there_are_too_many(estimate, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_VOCABULARY", 12)
+    monkeypatch.setattr(listing, "BATCHES_FOR_EACH_GROUP", 1)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 100)
+    sources = {name: corpus(seed, 200) for seed, name in enumerate("abc")}
+    sentences = [sentence for each in sources.values() for sentence in each]
+    counts = Counter(word for sentence in sentences for word in sentence)
+    kept = sorted(counts, key=lambda word: (-counts[word], word))[:10]
+    assert len(counts) > 12
+    folded = [[word if word in kept else "<rare>" for word in s] for s in sentences]
+    state = estimate(sources)
+    assert len(rows(state, "vocabulary")) == 12
+    bigrams = {(row["w1"], row["w2"]): row["count"] for row in rows(state, "counts/2gram")}
+    assert bigrams == naive_counts(folded, 2)

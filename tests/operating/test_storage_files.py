@@ -1,6 +1,8 @@
+import pyarrow as pa
 import pytest
 
 from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.storage.cached import kept_on_this_machine
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(place):
@@ -49,3 +51,26 @@ def test_the_last_file_is_not_moved_unless_all_others_are(bucket):
 def test_an_unknown_scheme_is_named():
     with pytest.raises(OSError, match=r"unknown kind of storage.*gopher://host/a"):
         files.exists("gopher://host/a")
+
+
+def test_a_table_is_made_once_on_a_machine(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    table, calls = pa.table({"pos": ["名詞"]}), []
+
+    def make():
+        calls.append(None)
+        return table
+
+    assert [kept_on_this_machine("a.parquet", make) for _ in range(2)] == [table, table]
+    assert len(calls) == 1
+    (tmp_path / "kanaforge/a.parquet").write_text("damaged")
+    assert kept_on_this_machine("a.parquet", make) == table
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "kanaforge/a.parquet"))  # no folder
+    assert kept_on_this_machine("a.parquet", make) == table
+
+
+def test_a_folders_names_come_without_a_listing_of_all_below(bucket):
+    for name in ("one/deep/file", "one/other", "two/file", "three"):
+        files.write_bytes(files.join(bucket.folder, name), b"")
+    bucket.fail(r"^GET (?!.*delimiter=).*prefix=", 403)
+    assert files.list_names(bucket.folder) == ["one", "three", "two"]

@@ -13,8 +13,7 @@ import pyarrow.compute as pc
 from kanaforge.index.format import CHARACTER_CODES
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.levels import prune
-from kanaforge_pipeline.ngrams.counting.shuffle import pad_sentences
-from kanaforge_pipeline.ngrams.counting.tally import Tally
+from kanaforge_pipeline.ngrams.counting.tally import Ids, Tally
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import (
     Estimate,
     estimate_discounts,
@@ -26,6 +25,7 @@ from kanaforge_pipeline.storage.parquet import WrittenFile, write_table
 from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
 from kanaforge_schemas.reranking_tables import CHARACTER_COSTS, CLASS_SEQUENCE_COSTS
 from kanaforge_schemas.table import Table
+from kanaforge_schemas.words import EOS_ID, MAX_ORDER
 
 SAMPLE_TOKENS = 20_000_000
 CHARACTER_MIN_COUNTS = (1, 2, 4, 6)
@@ -80,7 +80,7 @@ def estimate_model(sentences: pa.ListArray, min_counts: tuple[int, ...]) -> Iter
 
 def _count(sentences: pa.ListArray, order: int) -> Tally:
     """A whole n-gram of these small symbols fits one integer, which is the quickest to sort."""
-    stream, positions = pad_sentences(sentences)
+    stream, positions = _pad_sentences(sentences)
     keys = np.zeros(len(positions), np.uint64)
     for back in (*range(1, order), 0):
         keys <<= _SYMBOL_BITS
@@ -102,3 +102,12 @@ def _as_characters(vocabulary: Vocabulary) -> pa.ListArray:
 def _as_classes(vocabulary: Vocabulary) -> pa.ListArray:
     classes = vocabulary.column("class_id").astype(np.int32)
     return pa.ListArray.from_arrays(np.arange(len(classes) + 1, dtype=np.int32), classes)
+
+
+def _pad_sentences(sentences: pa.ListArray) -> tuple[Ids, Ids]:
+    """All words with three `<eos>` around each sentence, and the positions that are predicted."""
+    gap = MAX_ORDER - 1
+    ends = np.asarray(sentences.offsets)
+    stream = np.insert(np.asarray(sentences.flatten()), np.repeat(ends, gap), EOS_ID)
+    is_word = stream != EOS_ID
+    return stream, np.flatnonzero(is_word[1:] | is_word[:-1]).astype(np.int32) + 1

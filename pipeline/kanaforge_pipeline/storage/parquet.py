@@ -89,15 +89,18 @@ def _as_array(values: Any, kind: pa.DataType) -> pa.Array | pa.ChunkedArray:
 def _open_writer(
     sink: pa.NativeFile, table: Table, declared: pa.Schema, given: pa.Schema
 ) -> pq.ParquetWriter:
+    # Arrow finds the statistics of a dictionary array anew for each batch and page.
+    is_encoded = any(pa.types.is_dictionary(given.field(name).type) for name in table.statistics)
     writer = pq.ParquetWriter(
         sink,
         given,
         compression="zstd",
         compression_level=1,
-        use_dictionary=[field.name for field in declared if field.type == pa.string()],
+        use_dictionary=[
+            field.name for field in declared if field.type == pa.string() and field.name != "text"
+        ],
         write_statistics=list(table.statistics),
-        # Arrow finds the statistics of a dictionary array anew for each batch and page.
-        write_batch_size=ROW_GROUP_ROWS,
+        write_batch_size=ROW_GROUP_ROWS if is_encoded else None,
         max_rows_per_page=ROW_GROUP_ROWS,
         store_schema=False,
     )

@@ -8,10 +8,11 @@ is a family of several, split by the word before it. That keeps orders 3 and 4 w
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
 
+from kanaforge_pipeline.ngrams.counting import dealing
 from kanaforge_pipeline.ngrams.counting.tally import Counts, Ids
-from kanaforge_schemas.words import EOS_ID
+from kanaforge_schemas.words import MAX_ORDER
 
 MIN_PARTITION_TOKENS = 1_000_000
 MAX_PARTITION_TOKENS = 8_000_000
@@ -47,14 +48,16 @@ class Partitioning:
         ends = np.cumsum(self.sizes).tolist()
         return [range(end - size, end) for end, size in zip(ends, self.sizes, strict=True)]
 
-    def assign(self, before_last: Ids, last: Ids, word: Ids) -> NDArray[np.uint16]:
-        """The partition of each n-gram, given its last two history words and its word."""
-        widths = np.diff(self.first_words, append=int(last.max(initial=self.first_words[-1])) + 1)
-        first = np.repeat([family.start for family in self.families()], widths).astype(np.uint16)
-        size = np.repeat(self.sizes, widths).astype(np.uint32)
-        # Nothing comes before a sentence's opening <eos>, so its bigrams are split by their word.
-        splitter = np.where(last == EOS_ID, word, before_last).view(np.uint32)
-        mixed = splitter * np.uint32(0x9E3779B1) >> np.uint32(16)
-        within = (mixed * size.take(last) >> np.uint32(16)).astype(np.uint16)
-        partitions: NDArray[np.uint16] = first.take(last) + within
-        return partitions
+    def deal(self, sentences: pa.ListArray, vocabulary_size: int) -> list[Ids]:
+        """Each partition's 4-grams, as a row of words, a row of those before them, and so on."""
+        widths = np.diff(self.first_words, append=vocabulary_size)
+        first = np.repeat(np.array([family.start for family in self.families()], np.int32), widths)
+        size = np.repeat(np.array(self.sizes, np.int32), widths)
+        words, offsets = np.asarray(sentences.values), np.asarray(sentences.offsets)
+        assigned = np.empty(offsets[-1] - offsets[0] + len(sentences), np.int32)
+        dealing.assign_partitions(words, offsets, first, size, assigned)
+        counts = np.bincount(assigned, minlength=self.count)
+        starts = (np.cumsum(counts) - counts).astype(np.int32)
+        columns = np.empty((MAX_ORDER, len(assigned)), np.int32)
+        dealing.deal(words, offsets, assigned, starts.copy(), columns)
+        return np.split(columns, starts[1:], axis=1)

@@ -1,9 +1,7 @@
 """Token shards to the `sentences` table, and to 4-gram rows grouped by partition."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +9,7 @@ import pyarrow.compute as pc
 
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.partitions import Partitioning
-from kanaforge_pipeline.ngrams.counting.tally import Ids, Tally, tally
+from kanaforge_pipeline.ngrams.counting.tally import Tally, tally
 from kanaforge_pipeline.storage.arrays import gather_row_groups, write_row_groups
 from kanaforge_pipeline.storage.parquet import (
     Columns,
@@ -24,8 +22,9 @@ from kanaforge_pipeline.tokens.shards import read_tokens
 from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
 from kanaforge_pipeline.tokens.vocabulary.words import RARE, load_vocabulary
 from kanaforge_schemas.tables import SENTENCES
-from kanaforge_schemas.words import EOS_ID, MAX_ORDER, UNKNOWN_ID
+from kanaforge_schemas.words import UNKNOWN_ID
 
+_COLUMNS = ["word", "last", "second", "third"]
 _SENTENCES_IN_ROW_GROUP = 1 << 13
 
 
@@ -59,12 +58,8 @@ class Partition:
     """Each batch's file, and the number of its source."""
 
 
-def partitioning(job: Job) -> Partitioning:
-    return Partitioning.balance(load_vocabulary(job.folder).column("count"))
-
-
 def plan_partitions(job: Job, batches: list[Batch], _words: ListedWords) -> list[PlannedBatch]:
-    planned = partitioning(job)
+    planned = Partitioning.balance(load_vocabulary(job.folder).column("count"))
     return [PlannedBatch(batch, planned) for batch in sorted(batches, key=lambda b: b.number)]
 
 
@@ -73,7 +68,8 @@ def shuffle_batch(job: Job, planned: PlannedBatch) -> ShuffledBatch:
     counted, held_out = _read_sentences(job, batch)
     sentences = pa.concat_arrays([columns["word_ids"] for columns in counted])
     rows = job.scratch_file(f"shuffle/{number}.arrow")
-    write_row_groups(rows, _rows_by_partition(sentences, planned.partitioning))
+    dealt = planned.partitioning.deal(sentences, len(load_vocabulary(job.folder)))
+    write_row_groups(rows, (pa.record_batch(list(each), names=_COLUMNS) for each in dealt))
     write = partial(write_batches, job.folder, SENTENCES, row_group_rows=_SENTENCES_IN_ROW_GROUP)
     held_out = [columns for columns in held_out if len(columns["text"])]
     written = write(counted, 2 * number), write(held_out, 2 * number + 1) if held_out else None
@@ -102,9 +98,15 @@ def _read_sentences(job: Job, batch: Batch) -> tuple[list[Columns], list[Columns
     separator = " " if job.settings.tokenizer == "whitespace" else ""
     tables: dict[str, list[Columns]] = {"counted": [], "held_out": []}
     for shard, tokens, ids in zip(batch.shards, shards, ids_by_shard, strict=True):
-        titles = read_table(shard.sentences, ["title"])["title"].cast(pa.string())
+        table = read_table(shard.sentences, ["title", "text"])
         surfaces = tokens.forms["surface"].combine_chunks()
-        form_lengths = np.asarray(pc.utf8_length(surfaces)) + len(separator)
+        form_lengths = np.asarray(pc.utf8_length(surfaces), np.int32) + len(separator)
+        texts = table["text"]
+        if separator or batch.source in job.settings.annotated_sources:  # with spaces or readings
+            spelled = surfaces.take(tokens.sentences.values)
+            texts = pc.binary_join(
+                pa.ListArray.from_arrays(tokens.sentences.offsets, spelled), separator
+            )
         for name, found in tables.items():
             chosen = shard.chosen(name)
             sentences = tokens.sentences.filter(chosen)
@@ -118,34 +120,11 @@ def _read_sentences(job: Job, batch: Batch) -> tuple[list[Columns], list[Columns
             found.append(
                 {
                     "source": pa.repeat(batch.source, len(sentences)),
-                    "title": titles.filter(chosen),
+                    "title": table["title"].filter(chosen),
                     "held_out": pa.repeat(name == "held_out", len(sentences)),
-                    "text": pc.binary_join(in_sentences(surfaces.take(forms)), separator),
+                    "text": texts.filter(chosen),
                     "word_ids": in_sentences(words),
                     "lengths": in_sentences(lengths),
                 }
             )
     return tables["counted"], tables["held_out"]
-
-
-def _rows_by_partition(
-    sentences: pa.ListArray, partitions: Partitioning
-) -> Iterator[pa.RecordBatch]:
-    """Column "0" is the word, "1" the one before it, and so on."""
-    stream, positions = pad_sentences(sentences)
-    word, last, before_last = (stream.take(positions - back) for back in range(3))
-    assigned = partitions.assign(before_last, last, word)
-    positions = positions.take(np.argsort(assigned, kind="stable"))
-    columns = [stream.take(positions - back) for back in range(MAX_ORDER)]
-    bounds = np.append(0, np.cumsum(np.bincount(assigned, minlength=partitions.count)))
-    for start, end in pairwise(bounds):
-        yield pa.record_batch({str(back): each[start:end] for back, each in enumerate(columns)})
-
-
-def pad_sentences(sentences: pa.ListArray) -> tuple[Ids, Ids]:
-    """All words with three `<eos>` around each sentence, and the positions that are predicted."""
-    gap = MAX_ORDER - 1
-    ends = np.asarray(sentences.offsets)
-    stream = np.insert(np.asarray(sentences.flatten()), np.repeat(ends, gap), EOS_ID)
-    is_word = stream != EOS_ID
-    return stream, np.flatnonzero(is_word[1:] | is_word[:-1]).astype(np.int32) + 1

@@ -29,7 +29,8 @@ class Vocabulary:
 
     def ids(self, words: pa.Table) -> NDArray[np.int32]:
         """The id of each row's `word` and `pos`; -1 where there is none."""
-        # Hashing the rows asked for is quicker than hashing the whole vocabulary for each call.
+        if len(words) > len(self):  # hashing costs more than looking up, so hash the shorter list
+            return np.asarray(pc.index_in(_keys(words), self._keys).fill_null(UNKNOWN_ID), np.int32)
         wanted = _keys(words).combine_chunks().dictionary_encode()
         places = pc.index_in(self._keys, wanted.dictionary)
         ids = np.full(len(wanted.dictionary), UNKNOWN_ID, np.int32)
