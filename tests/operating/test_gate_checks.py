@@ -47,15 +47,17 @@ def test_accuracy_may_fall_by_the_margin_and_no_more(exact, rejected):
         (50, 26, True, True),
         (1, 90, True, False),
         (0, 90, True, False),
-        (50, 39, False, False),
-        (50, 41, False, True),
+        (50, 29, False, False),
+        (50, 31, False, True),
     ],
 )
 def test_the_unknown_bigram_rate_counts_where_there_is_enough_to_measure(
     sentences, unknown, held_out, rejected
 ):
     current, new = [(20, 100)] * sentences, [(unknown, 100)] * sentences
-    found = checks.unknown_bigrams(["a"] * sentences, current, new, held_out, MARGINS)
+    found = checks.unknown_bigrams(
+        ["a"] * sentences, current, new, () if held_out else ["a"], MARGINS
+    )
     assert len(objections(found)) == rejected
 
 

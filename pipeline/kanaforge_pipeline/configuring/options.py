@@ -59,7 +59,7 @@ def absolute(text: str, folder: str, pattern: bool = False) -> str:
     if pattern and glob.has_magic(text) and not os.path.exists(os.path.join(folder, text)):
         folder = glob.escape(folder)
     joined = os.path.join(folder, text)
-    # Behind a link, `..` is not the folder that comes before it in the path.
+    # Shortening `link/..` would change its meaning: it is the parent of the target.
     return joined if ".." in text.split("/") else os.path.normpath(joined)
 
 

@@ -20,7 +20,7 @@ class _AliasKeepingLoader(yaml.SafeLoader):
     """Gives an alias a node of its own. Otherwise its marks would be those of the anchor."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if not self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if not self.check_event(yaml.AliasEvent):
             return super().compose_node(parent, index)
         alias = self.get_event()  # type: ignore[no-untyped-call]
         return yaml.ScalarNode(_ALIAS, alias.anchor, alias.start_mark, alias.end_mark)

@@ -1,7 +1,8 @@
 """The gate's rules: when is a new model so much worse that it must not replace the current one?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
 from kanaforge.accuracy.changes import Conversions
@@ -46,8 +47,8 @@ class Verdict:
     conversions: Conversions | None = None
     sentences: int = 0
     """How many of the current model's sentences both were judged on."""
-    held_out: bool = True
-    """Whether the current model had held those out."""
+    counted_sources: Sequence[str] = ()
+    """The sources whose sentences among those it had counted, not held out."""
     damage: Sequence[str] = ()
     """What could not be read of the current model."""
 
@@ -106,7 +107,7 @@ def unknown_bigrams(
     sources: Sequence[str],
     current: Ratios,
     new: Ratios,
-    held_out: bool,
+    counted_sources: Collection[str],
     margins: GateSettings,
     order: int = 2,
 ) -> Iterator[Finding]:
@@ -119,8 +120,9 @@ def unknown_bigrams(
             rise = paired_difference(before, after)
             old, now = rise.baseline, rise.baseline + rise.change
             # The current model knows the documents of counted sentences. A model of other sound
-            # text cannot match it there, so it may lose a quarter of the known bigrams.
-            allowance = 0 if held_out else (1 - old) / 4
+            # text cannot match it there, so it may lose an eighth of the known bigrams.
+            counted = [each in counted_sources for each in sources if source in (None, each)]
+            allowance = fmean(counted) * (1 - old) / 8
             objection = None
             if rise.low > max(margins.max_unknown_bigram_rise, allowance):
                 objection = (

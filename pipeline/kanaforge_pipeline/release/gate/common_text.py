@@ -25,7 +25,7 @@ SAMPLE_SENTENCES = 3000
 MIN_SENTENCES_PER_SOURCE = 300
 """Each source gets an equal part of the sample, so that a large one hides no small one."""
 MIN_HELD_OUT_SENTENCES = 30
-"""With fewer, the sample is drawn from all sentences."""
+"""Of a source with fewer, the sample is drawn from all sentences."""
 
 _FILES_AT_ONCE = 2
 
@@ -35,8 +35,8 @@ class CommonText:
     sentences: list[str]
     sources: list[str]
     """Of each sentence."""
-    held_out: bool
-    """False if the current model holds out too little, so that these are counted sentences."""
+    counted_sources: frozenset[str]
+    """Those of which the current model holds out so little that its counted sentences serve."""
 
 
 def draw_common_text(current: StoredModel, sources: Sequence[str]) -> CommonText:
@@ -49,13 +49,13 @@ def draw_common_text(current: StoredModel, sources: Sequence[str]) -> CommonText
         for source, is_held_out, texts in rows:
             (held_out if is_held_out else counted)[source] += texts
     chosen = {*held_out, *counted} & {*sources} or {*held_out, *counted}
-    enough = sum(len(held_out[source]) for source in chosen) >= MIN_HELD_OUT_SENTENCES
+    scarce = frozenset(each for each in chosen if len(held_out[each]) < MIN_HELD_OUT_SENTENCES)
     quota = max(MIN_SENTENCES_PER_SOURCE, SAMPLE_SENTENCES // max(len(chosen), 1))
     source_of: dict[str, str] = {}
     for source in sorted(chosen):
-        texts = sorted({*held_out[source], *(() if enough else counted[source])})
+        texts = sorted({*held_out[source], *(counted[source] if source in scarce else ())})
         source_of |= dict.fromkeys(random.Random(0).sample(texts, min(quota, len(texts))), source)
-    return CommonText(list(source_of), list(source_of.values()), enough)
+    return CommonText(list(source_of), list(source_of.values()), scarce)
 
 
 def times_counted(model: StoredModel, sentences: Sequence[str]) -> NDArray[np.int64]:

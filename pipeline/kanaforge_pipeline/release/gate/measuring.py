@@ -90,7 +90,7 @@ class _Comparer:
             self._findings,
             self._changed_conversions(),
             len(text.sentences) if text else 0,
-            text.held_out if text else True,
+            sorted(text.counted_sources) if text else (),
             self._damage,
         )
 
@@ -161,7 +161,7 @@ class _Comparer:
             with self._noting_damage():
                 before = unknown_bigrams(current, text.sentences, old_times, order)
                 self._findings += checks.unknown_bigrams(
-                    text.sources, before, after, text.held_out, self._margins, order
+                    text.sources, before, after, text.counted_sources, self._margins, order
                 )
                 return
 

@@ -64,7 +64,7 @@ def earlier_outcome(job: Job) -> Summary | None:
 
 
 def _is_whole(folder: str, publication: Publication) -> bool:
-    """By checksums on a disk. A bucket keeps its own, and there the sizes must do."""
+    """On a disk this compares checksums. A bucket checks its own, so sizes are enough there."""
     try:
         (publication.check_contents if files.is_local(folder) else publication.check_sizes)(folder)
     except ModelError:
