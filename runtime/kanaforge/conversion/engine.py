@@ -25,6 +25,7 @@ RawPath = Any
 """As `Decoder.paths` gives it: the surface, two costs, and so on, with the packed words last."""
 
 _EXHAUSTIVE = SearchLimits(k=100, beam=1 << 20, margin=math.inf, slack=math.inf)
+_CROWDING = 4
 _rerank_cost = itemgetter(2)
 
 
@@ -102,9 +103,11 @@ class Engine:
         if asked.is_decided:
             search = search._replace(margin=math.inf)
         paths = self.ranked(asked.query, search, weights)
-        if asked.query.offers:  # a user's word comes once for each word that it stands in for
-            by_surface: dict[str, RawPath] = {}
-            paths = [path for path in paths if by_surface.setdefault(path[0], path) is path]
+        if asked.query.offers and len(distinct := _distinct(paths)) < len(paths):
+            # A user's word comes once for each word that it stands in for, and crowds out others.
+            more = self.ranked(asked.query, search._replace(k=_CROWDING * search.k), weights)
+            later = [path for path in more if _rerank_cost(path) >= _rerank_cost(paths[0])]
+            paths = _distinct(sorted(distinct + later, key=_rerank_cost))[: search.k]
         return SearchResult(paths, layout, asked)
 
     def explain(self, request: Request, surface: str, weights: Vector) -> SearchResult:
@@ -168,6 +171,12 @@ class Engine:
         query = self.queries.plain(reading)
         path = self.decoders.best_path(query, self.search._replace(k=1), RerankingWeights().vector)
         return self._tokens_in_place(path, query)
+
+
+def _distinct(paths: list[RawPath]) -> list[RawPath]:
+    """The first of each surface."""
+    by_surface: dict[str, RawPath] = {}
+    return [path for path in paths if by_surface.setdefault(path[0], path) is path]
 
 
 def _restore(reopen: Callable[[], Index], *others: Any) -> Engine:
