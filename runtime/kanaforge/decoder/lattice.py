@@ -4,6 +4,7 @@ from typing import Any
 
 import cython
 from cython.cimports.kanaforge.decoder.memory import Memory
+from cython.cimports.kanaforge.decoder.prefetching import prefetch
 from cython.cimports.kanaforge.decoder.records import NONE, LatticeSpan, LexiconEntry
 
 from kanaforge.decoder.query import Query
@@ -85,16 +86,37 @@ class Lattice:
 
     def add_dictionary_words(self) -> int:
         entries = cython.cast("LexiconEntry*", cython.address(self.entry_bytes[0]))
-        for start in range(self.length):
-            node = 0
-            for end in range(start + 1, self.reach[start] + 1):
-                node = self._child(node, self.keys[end - 1])
-                if node == NONE:
-                    break
-                first = self._first(node, 1)
-                count = self._first(node + 1, 1) - first
-                if count:
-                    self._add_span(start, end, entries + first, count)
+        # The trie is walked from many starts in step, so that their waits for memory overlap.
+        starts = cython.declare(cython.int[32])
+        nodes = cython.declare(cython.int[32])
+        most = cython.declare(cython.int, cython.sizeof(starts) // cython.sizeof(cython.int))
+        walks = cython.declare(cython.int)
+        going_on = cython.declare(cython.int)
+        start = cython.declare(cython.int)
+        node = cython.declare(cython.int)
+        for block in range((self.length + most - 1) // most):
+            walks, depth = min(most, self.length - block * most), 0
+            for walk in range(walks):
+                starts[walk], nodes[walk] = block * most + walk, 0
+            while walks:
+                depth += 1
+                going_on = 0
+                for walk in range(walks):
+                    start = starts[walk]
+                    if start + depth <= self.reach[start]:
+                        node = self._child(nodes[walk], self.keys[start + depth - 1])
+                        starts[going_on], nodes[going_on] = start, node
+                        prefetch(cython.address(self.node_offsets[2 * max(node, 0)]))
+                        going_on += node != NONE
+                walks = going_on
+                for walk in range(walks):
+                    start, node = starts[walk], nodes[walk]
+                    first = self._first(node, 1)
+                    count = self._first(node + 1, 1) - first
+                    prefetch(cython.address(self.labels[self._first(node, 0)]))
+                    if count:
+                        prefetch(entries + first)
+                        self._add_span(start, start + depth, entries + first, count)
         for start in range(self.length):  # so that there always is a path
             entry = cython.address(self.unknown_character)
             if KANA_KEY <= self.keys[start] < KANA_KEY + KANA_CODES:

@@ -65,10 +65,10 @@ class Ngrams:
 
     def prefetch_history(self, step: Any) -> None:
         """Ask for the memory that `advance` will read."""
-        prefetch(cython.address(self.first_arcs[max(step.entry.word, 0)]))
-        prefetch(cython.address(self.backoffs[max(step.entry.word, 0)]))
-        prefetch(cython.address(self.branching[2 * (max(step.arcs[0], 0) >> 5)]))
-        prefetch(cython.address(self.branching[2 * (max(step.arcs[1], 0) >> 5)]))
+        for length in range(2):
+            node = max(self._history_after(step.arcs[length]), 0)
+            prefetch(cython.address(self.first_arcs[node]))
+            prefetch(cython.address(self.backoffs[node]))
 
     def extend(
         self,
@@ -111,6 +111,15 @@ class Ngrams:
         arcs, fallbacks = cython.address(self.arcs[0]), moves + count
         known = unknown = written = 0
         for number in range(count):
+            history, entry = (
+                cython.address(states[moves[number].source].history),
+                moves[number].entry,
+            )
+            place = _interpolate(history.first[0], history.end[0], _key(entry))
+            prefetch(cython.address(self.bigram_filter[place >> 2]))
+            prefetch(cython.address(self.first_arcs[max(entry.word, 0)]))
+            prefetch(cython.address(self.backoffs[max(entry.word, 0)]))
+        for number in range(count):
             move = moves[number]
             state = states + move.source
             history = cython.address(state.history)
@@ -125,8 +134,12 @@ class Ngrams:
         for number in range(known):
             history = cython.address(states[moves[number].source].history)
             key = _key(moves[number].entry)
-            prefetch(arcs + self._aim(history.first[0], history.end[0], key))
-            prefetch(arcs + _interpolate(history.first[1], history.end[1], key))
+            for length in range(2):
+                first, end = history.first[length], history.end[length]
+                place = _interpolate(first, end, key) if length else self._aim(first, end, key)
+                prefetch(arcs + place)
+                prefetch(cython.address(self.branching[2 * (place >> 5)]))
+            prefetch(arcs + _interpolate(history.first[2], history.end[2], key))
         for number in range(known + unknown):
             move = moves[number] if number < known else fallbacks[number - known]
             state, step = states + move.source, steps + written
