@@ -67,6 +67,8 @@ def test_user_words_are_completed_and_suppressed_ones_are_not(own_converter):
     assert own_converter.complete("かなふ")[0][:3] == ("仮名鍛冶", "かなふぉーじ", "user")
     own_converter.suppress_word("としょかん", "図書館")
     assert not [each for each in surfaces(own_converter, "としょ") if "図書館" in each]
+    own_converter.suppress_word("おせわ", "お世話")
+    assert not [each for each in surfaces(own_converter, "おせわ") if "お世話にな" in each]
 
 
 def test_an_export_completes_and_reconverts(small_export):

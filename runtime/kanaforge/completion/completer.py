@@ -29,7 +29,8 @@ class Completer:
     def complete(self, request: Request, k: int) -> list[Candidate]:
         typed = to_hiragana(compose_kana(request.reading, 0, request.end)[0])
         phrases = self._phrases(request, typed, k)
-        phrases[1:1] = islice(set_phrases(typed, phrases[0] if phrases else None), k // 2)
+        formulas = set_phrases(typed, phrases[0] if phrases else None)
+        phrases[1:1] = islice(filter(self._is_allowed, formulas), k // 2)
         personal = self._personal(typed, request.context, k)
         # One kana fits much of what a user has ever written, so it earns only one of the places.
         places = min(len(typed) or 2, k // 2 + 1)
@@ -41,8 +42,9 @@ class Completer:
         found = [
             Candidate(surface, reading, "learnt", math.log1p(1 / max(strength, 1e-9)))
             for reading, surface, strength in learnt
-            if reading != typed and surface not in user_words.suppressed(reading)
+            if reading != typed
         ]
+        found = list(filter(self._is_allowed, found))
         if typed and user_words.version:
             # Also a word that is typed in full: a suggest-only entry has no other way to appear.
             words = user_words.starting_with(typed, k)
@@ -50,6 +52,13 @@ class Completer:
                 Candidate(surface, reading, "user", math.log(2)) for reading, surface in words
             ]
         return _distinct(sorted(found, key=lambda each: each.cost))
+
+    def _is_allowed(self, phrase: Candidate) -> bool:
+        """For a phrase whose words are not known: whether it has no suppressed word in it."""
+        if not self._engine.user_words.version:
+            return True
+        banned = self._engine.personalizer.banned(phrase.reading, 0, len(phrase.reading))
+        return not any(surface in phrase.surface for _, _, surface in banned)
 
     def _phrases(self, request: Request, typed: str, k: int) -> list[Candidate]:
         is_first = request.context.endswith(_SENTENCE_ENDS)

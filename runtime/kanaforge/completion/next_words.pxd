@@ -32,6 +32,6 @@ cdef class NextWords:
     cdef void _try_arcs(self, const History* history, int level, Shortlist* found) noexcept
     cdef int* _favourites(self, const History* history, int level) noexcept
     cdef inline int _word_of_arc(self, int arc) noexcept
-    cdef void _try(self, const History* history, int entry, Shortlist* found) noexcept
+    cdef bint _try(self, const History* history, int entry, Shortlist* found) noexcept
 
 cdef void begin_shortlist(Shortlist* found, int most, int limit) noexcept

@@ -23,7 +23,7 @@ FEW_ARCS = 24
 FAVOURITE_COST = 7 * format.UNITS_PER_NAT
 MANY_ARCS = 1000
 """More successors than this take longer to list than the entries of a prefix do."""
-SLACK = 3 * format.UNITS_PER_NAT
+SLACK = 2 * format.UNITS_PER_NAT
 """The most that such a common history is expected to lower a word's cost."""
 CLASS_SLACK = format.UNITS_PER_NAT
 """The same for a word's class alone."""
@@ -60,7 +60,9 @@ class NextWords:
             else:
                 favourites = self._favourites(history, level)
                 for place in range(FAVOURITES):
-                    self._try(history, favourites[place], found)
+                    # They are in order, unless a longer ending has them, and then they were tried.
+                    if not self._try(history, favourites[place], found):
+                        break
 
     def word_in(self, history: Any, subtree: Any, found: Any) -> None:
         # First the words that have followed the shortest ending of the history that has few.
@@ -116,17 +118,18 @@ class NextWords:
         word: int = (self.ngrams.arcs[arc] >> KEY_SHIFT) * UNSCRAMBLER & KEY_MASK
         return word
 
-    def _try(self, history: Any, entry: int, found: Any) -> None:
+    def _try(self, history: Any, entry: int, found: Any) -> bool:
+        """Whether the entry is on the shortlist now."""
         if entry == NONE:
-            return
+            return False
+        for place in range(found.count):
+            if found.entries[place] == entry:
+                return True
         step = cython.declare(Step)
         record = self.lexicon.entries + entry
         self.ngrams.extend(history, 0, record, 1, INFINITE, 0, 0, cython.address(step))
         if step.cost > found.limit:
-            return
-        for place in range(found.count):
-            if found.entries[place] == entry:
-                return
+            return False
         place = found.count
         while place and found.costs[place - 1] > step.cost:
             found.entries[place], found.costs[place] = (
@@ -138,6 +141,7 @@ class NextWords:
         found.count = min(found.count + 1, found.most)
         if found.count == found.most:
             found.limit = found.costs[found.count - 1]
+        return True
 
 
 def begin_shortlist(found: Any, most: int, limit: int) -> None:

@@ -36,7 +36,7 @@ BEAM = 4
 STATES = 2
 MARGIN = 6 * UNIT
 """A phrase that costs this much more than the likeliest is dropped."""
-SPARE_WORDS = 4
+SPARE_WORDS = 2
 """Beyond k, since some will repeat a surface or cannot end a phrase."""
 ROUNDS = 8
 """How many phrases are continued."""
