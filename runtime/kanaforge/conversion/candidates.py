@@ -2,7 +2,8 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from kanaforge.conversion.decoders import Vector
@@ -73,15 +74,14 @@ class CandidateFinder:
     ) -> Iterator[Listed]:
         """The order of the list. A surface counts where it comes first."""
         engine, ranked = self._engine, spellings.ranked
-        personal: list[Listed] = []
-        general: list[Listed] = []
+        stems: list[Stem] = []
         if engine.history.is_used or engine.user_words.version:
             stems = list(dict.fromkeys(stems_of(chosen, self.request.reading) + spellings.stems))
-            personal = [*self._learnt(stems), *self._entries(engine.user_words.personal, stems)]
-            general = list(self._entries(engine.user_words.general, stems))
+        personal = [*self._learnt(stems), *self._entries(engine.user_words.personal, stems)]
+        general = partial(self._entries, engine.user_words.general, stems)
 
         surface = surface_of(chosen)
-        known = (each for each in (*personal, *ranked, *general) if each[0] == surface)
+        known = (each for each in chain(personal, ranked, general()) if each[0] == surface)
         yield next(known, (surface, "word", None))
         yield from personal
         last_cost, rare = 0.0, [each for each in ranked if each[1] == "rare"]
@@ -94,7 +94,7 @@ class CandidateFinder:
                 rare.append((surface, kind, max(gap, last_cost)))
             elif surface not in so_far:
                 yield surface, kind, (last_cost := max(gap, last_cost))
-        yield from general
+        yield from general()
         costs = {surface: cost for surface, _, cost in ranked}
         yield from ((surface, kind, costs.get(surface)) for surface, kind in spellings.kana.items())
         yield from ((form, "number", None) for form in spellings.number_forms(chosen))

@@ -77,20 +77,22 @@ class Personalizer:
         listed: list[Span],
     ) -> bool:
         text, is_decided = query.lookup, False
+        personal, price, inside = self._words.personal.by_reading, self._prices.of, Place.INSIDE
         for span in self._words.find(text, start, end):
             first, last = span
-            reading, place = text[first:last], Place.INSIDE
+            reading, place = text[first:last], inside
             if span in alone:
                 place = Place.ALONE if opens_clause(text[:first]) else Place.ALONE_AFTER_TEXT
                 listed.append(span)
-            elif own := self._words.personal.by_reading.get(reading):
+            elif own := personal.get(reading):
                 if text.endswith(("て", "で"), 0, first):
                     place = Place.AFTER_TE
                 if any(entry.role is Role.CANDIDATE for entry in own):
                     listed.append(span)
-            words, suppressed, decides = self._prices.of(reading, place)
-            is_decided |= decides
-            offers.append((first, words))
+            words, suppressed, decides = price(reading, place)
+            if words:
+                offers.append((first, words))
+                is_decided |= decides
             if suppressed:
                 banned += [(first, last, surface) for surface in suppressed]
         return is_decided

@@ -7,7 +7,7 @@ context, and is a little cheaper. General dictionaries divide one small share of
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from kanaforge.decoder.query import OwnWord
@@ -35,6 +35,8 @@ ALONE_GAIN = 20.0
 
 LONG_READING = 5
 """So many kana seldom match by chance, whatever words the model makes of them."""
+SHORT_READING = 2
+"""For so few kana the model always has better words than a general dictionary's."""
 MAX_RIVALS = 64
 MAX_OFFERED = 8
 """A reading's later entries are only candidates."""
@@ -43,7 +45,7 @@ _NOUNS = ("名詞", "接尾辞")
 _CACHED_READINGS = 1 << 16
 
 
-class Place(Enum):
+class Place(IntEnum):
     """Where a reading stands."""
 
     INSIDE = auto()
@@ -109,7 +111,7 @@ class Prices:
             ][:MAX_OFFERED]
             for word_list in (self._words.personal, self._words.general)
         )
-        words = list(self._general_words(general))
+        words = list(self._general_words(general)) if len(reading) > SHORT_READING else []
         if personal and is_alone:
             # Among a reading's entries the context chooses; without any, their order does.
             if place is Place.ALONE or personal[0].role is Role.SHORTCUT:

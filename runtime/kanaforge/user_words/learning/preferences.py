@@ -36,8 +36,9 @@ REPEAT_GAIN = 40.0
 DISTRUST = 0.25
 """What is left of a correction once it has led to a wrong conversion."""
 
-_CACHED_READINGS = 1 << 16
+_CACHED_READINGS = 1 << 14
 _COMMITS_BETWEEN_FADES = 256
+_NO_GAIN = to_units(0.05)
 _NO_LONGER_FRESH = 0.005
 
 
@@ -59,7 +60,7 @@ class Preferences:
         with LOCK:
             self._finder = ReadingFinder()
             self._readings: set[str] = set()
-            self._words: dict[str, list[OwnWord]] = {}
+            self._clear_caches()
             self._fresh_readings: set[str] = set()
             self._seen_until = 0
             self._seen_version: tuple[int, int] | None = None
@@ -72,7 +73,7 @@ class Preferences:
                 version = database.value("PRAGMA data_version"), database.connections_made
                 if version != self._seen_version:
                     self._history.read_clock()
-                    self._words = {}
+                    self._clear_caches()
                     self._find_new_readings()
                     self._seen_version = version
 
@@ -81,9 +82,10 @@ class Preferences:
         with LOCK:
             self._find_new_readings()
             if self._history.now % _COMMITS_BETWEEN_FADES == 0:
-                self._words = {}
+                self._clear_caches()
             for reading in (*readings, *self._fresh_readings):
                 self._words.pop(reading, None)
+                self._rows.pop(reading, None)
             self._fresh_readings.clear()
 
     def offers(self, text: str, start: int, end: int) -> list[Offer]:
@@ -96,7 +98,7 @@ class Preferences:
 
     def repeat(self, reading: str, context: str) -> Repeat | None:
         """What to write for a reading that stands alone, if the history has a say."""
-        phrases = self._history.phrases(reading) if len(reading) <= MAX_PHRASE_CHARACTERS else []
+        phrases = self._phrases(reading) if len(reading) <= MAX_PHRASE_CHARACTERS else []
         if not phrases:
             return None
         latest = max(phrases, key=lambda phrase: phrase.alone)
@@ -113,7 +115,7 @@ class Preferences:
         """What a reading was corrected to, the latest first."""
         if reading not in self._readings:
             return []
-        phrases = self._history.phrases(reading)
+        phrases = self._phrases(reading)
         return [self._history.write_out(each.surface) for each in phrases if each.corrections]
 
     def judge(
@@ -122,7 +124,7 @@ class Preferences:
         """The earlier corrections that a commit confirms (1) or goes against (`DISTRUST`)."""
         trust: dict[tuple[str, str], float] = {}
         for first, last in self._finder.find(text, 0, len(text), self._readings):
-            for phrase in self._history.phrases(text[first:last]):
+            for phrase in self._phrases(text[first:last]):
                 words = [
                     (first + start, first + start + len(reading), surface)
                     for start, reading, surface in self._placed(phrase, only_corrected=True)
@@ -132,6 +134,18 @@ class Preferences:
                 elif words and all(word in committed for word in words):
                     trust.setdefault(phrase[:2], 1.0)
         return trust
+
+    def _clear_caches(self) -> None:
+        self._rows: dict[str, list[Phrase]] = {}
+        self._words: dict[str, list[OwnWord]] = {}
+
+    def _phrases(self, reading: str) -> list[Phrase]:
+        if (rows := self._rows.get(reading)) is None:
+            with LOCK:
+                if len(self._rows) >= _CACHED_READINGS:
+                    self._clear_caches()
+                rows = self._rows[reading] = self._history.phrases(reading)
+        return rows
 
     def _find_new_readings(self) -> None:
         for reading in self._history.corrected_readings(self._seen_until):
@@ -143,21 +157,18 @@ class Preferences:
         with LOCK:  # or a commit might come between the look-up and its caching
             words: list[OwnWord] = []
             changes_with_time = False
-            for phrase in self._history.phrases(reading):
+            for phrase in self._phrases(reading):
                 if phrase.corrections:
                     words += self._gaining_words(phrase)
                 changes_with_time |= self._history.write_out(phrase.surface) != phrase.surface
-            if len(self._words) >= _CACHED_READINGS:
-                self._words = {}
             if not changes_with_time:
                 self._words[reading] = words
             return words
 
     def _gaining_words(self, phrase: Phrase) -> Iterator[OwnWord]:
         count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
-        freshness = min(count, 1) ** 2 * 0.5 ** (
-            (self._history.now - phrase.used) / FRESH_HALF_LIFE
-        )
+        age = self._history.now - phrase.used
+        freshness = min(count, 1) ** 2 * 0.5 ** (age / FRESH_HALF_LIFE)
         if freshness > _NO_LONGER_FRESH:
             self._fresh_readings.add(phrase.reading)
         corrected = list(self._placed(phrase, only_corrected=True))
@@ -200,5 +211,5 @@ class Preferences:
             lasting * (cost - max(by_length + MORA_GAIN, LASTING_COST)),
         )
         lowering = to_units(gain + max(drop, 0))
-        for word in words:
+        for word in words if lowering > _NO_GAIN else ():
             yield OwnWord(start, start + len(reading), *word[2:5], word.cost - lowering, *word[6:])
