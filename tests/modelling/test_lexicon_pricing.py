@@ -5,6 +5,7 @@ import pytest
 from kanaforge_pipeline.lexicon.kanji import KanjiReadings
 from kanaforge_pipeline.lexicon.rows import Origin, as_nouns, numbered, rows
 from kanaforge_pipeline.lexicon.unseen import MAX_COUNT, expected_counts
+from kanaforge_pipeline.ngrams.estimating.class_model import allow_dropped_particles
 from kanaforge_pipeline.tokens.vocabulary.classes import WORD_CLASSES, assign_classes
 
 WORDS = "学/がく 校/こう 青/あお 空/そら 井/い 上/うえ 受け/うけ 付け/つけ 人/ひと"
@@ -50,3 +51,9 @@ def test_words_that_form_compounds_get_classes_of_their_own():
     counts = np.array([[1000] * (1 + len(common)) + [200] * len(rarer)])
     classes, ids = assign_classes(pa.table({"word": words, "pos": tags}), counts)
     assert classes["word"].take(ids[-3:]).to_pylist() == ["待ち", "場", ""]
+
+
+def test_only_a_verb_after_a_noun_is_made_cheaper_for_speech():
+    costs = np.array([[3.0, 3.0, -2.0], [3.0, 3.0, -1.0], [-1.0, -1.0, 3.0]])
+    capped = allow_dropped_particles(costs, ["名詞,普通名詞,一般", "動詞,一般,五段-バ行", "助詞"])
+    assert capped.tolist() == [[3.0, 0.5, -2.0], *costs[1:].tolist()]

@@ -8,6 +8,7 @@ from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats, weighted_sum
 
 # Bigrams that every left class is taken to share with the average one.
 SMOOTHING = 100.0
+DROPPED_PARTICLE_COST = 0.5
 
 
 def count_class_pairs(
@@ -30,3 +31,13 @@ def class_costs(pair_counts: Floats) -> Floats:
     given_left = (pair_counts + SMOOTHING * right) / (pair_counts.sum(axis=1)[:, None] + SMOOTHING)
     costs: Floats = np.log(right / given_left)
     return costs
+
+
+def allow_dropped_particles(costs: Floats, class_pos: list[str]) -> Floats:
+    """Speech puts a verb right after its noun (雨降ってる) far more often than writing does.
+
+    The search would drop such a path before reranking could judge the pair, so its cost is capped.
+    """
+    is_noun = np.array([pos.startswith("名詞,普通名詞") for pos in class_pos])
+    is_predicate = np.array([pos.startswith(("動詞,一般", "形容詞,一般")) for pos in class_pos])
+    return np.where(np.outer(is_noun, is_predicate), costs.clip(max=DROPPED_PARTICLE_COST), costs)

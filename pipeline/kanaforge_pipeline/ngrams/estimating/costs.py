@@ -7,7 +7,11 @@ import numpy as np
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.levels import Level
 from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams, Family
-from kanaforge_pipeline.ngrams.estimating.class_model import class_costs, count_class_pairs
+from kanaforge_pipeline.ngrams.estimating.class_model import (
+    allow_dropped_particles,
+    class_costs,
+    count_class_pairs,
+)
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import Estimate, interpolate
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.ngrams.estimating.tables import cost_columns
@@ -69,7 +73,7 @@ def estimate_family(job: Job, task: FamilyToEstimate) -> FamilyCosts:
             written.append(_write(job, below, partition))
     classes = load_vocabulary(job.folder).column("class_id")
     cells, counts = count_class_pairs(
-        bigrams.level, parameters.weights_at(1), classes, _class_count(job)
+        bigrams.level, parameters.weights_at(1), classes, len(_class_pos(job))
     )
     path = job.scratch_file(f"class-pairs/{first}.arrow")
     write_groups(path, [{"cells": cells, "counts": counts}])
@@ -83,13 +87,15 @@ def finish_costs(
     written = [file for family in families for file in family.files]
     written.append(_write(job, estimate_unigrams(counted.families[0], parameters), 0))
 
-    classes = _class_count(job)
+    class_pos = _class_pos(job)
+    classes = len(class_pos)
     pair_counts = np.zeros(classes * classes)
     for family in sorted(families, key=lambda family: family.first_partition):
         pairs = read_group(family.class_pairs)
         pair_counts[pairs["cells"]] += pairs["counts"]
     left, right = np.divmod(np.arange(len(pair_counts)), classes)
-    costs = class_costs(pair_counts.reshape(classes, classes)).ravel()
+    costs = class_costs(pair_counts.reshape(classes, classes))
+    costs = allow_dropped_particles(costs, class_pos).ravel()
     columns = {"left": left, "right": right, "cost": costs}
     return [*written, write_table(job.folder, CLASS_COSTS, columns)]
 
@@ -98,5 +104,5 @@ def _write(job: Job, found: Estimate, part: int) -> WrittenFile:
     return write_table(job.folder, COSTS[len(found.level.ids)], cost_columns(found), part)
 
 
-def _class_count(job: Job) -> int:
-    return len(read_table(files.join(job.folder, CLASSES.file()), ["class_id"]))
+def _class_pos(job: Job) -> list[str]:
+    return list(read_table(files.join(job.folder, CLASSES.file()), ["pos"])["pos"].to_pylist())
