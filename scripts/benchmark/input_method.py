@@ -2,9 +2,12 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice, product
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -20,8 +23,16 @@ from kanaforge_pipeline.tokens.sudachi import describe, new_tokenizer
 
 SENTENCE_SETS = ("anthy-dev.txt", "wikipedia-dev.tsv", "everyday-dev.tsv")
 LEARNT_PHRASES = 100_000
-TYPED_READINGS = 150
+TYPED_READINGS = 60
 """Of each length."""
+PASSES = 3
+
+_FIRST_USE = "にほんごをへんかんする"
+"""Start-up is no part of a keystroke, here as for Mozc."""
+_STATISTICS: dict[str, Callable[[Any], float]] = {
+    "mean": fmean,
+    "p99": lambda times: float(np.percentile(times, 99)),
+}
 
 Pairs = list[tuple[str, str]]
 """Readings with their right answers."""
@@ -72,24 +83,28 @@ def reconversion(converter: Converter, sets: dict[str, Pairs]) -> Table:
 
 def keystrokes(bench: Bench) -> Table:
     table = Table("A keystroke: conversion, completions and the first page of candidates")
-    count = bench.cases or TYPED_READINGS
-    readings = [*bench.readings.short[:count], *bench.readings.long[:count]]
-    practised = Converter.load(bench.model.folder, history=bench.work / "history")
-    learnt = fill_history(practised, [*bench.readings.short, *bench.readings.long], bench.cases)
-    converters = {
-        "nothing learnt": Converter.load(bench.model.folder),
-        f"{learnt:,} learnt phrases": practised,
-    }
+    load, history = partial(Converter.load, bench.model.folder), bench.work / "history"
+    short, long = bench.readings
+    learnt = _fill_history(load(history=history), [*short, *long], bench.cases)
+    histories = {"nothing learnt": None, f"{learnt:,} learnt phrases": history}
     with bench.peers(table.notes, "mozc") as peers:
-        for label, converter in converters.items():
-            _milliseconds(converter, peers.get("mozc"), readings[::10])  # for the first use
-            ours, theirs = _milliseconds(converter, peers.get("mozc"), readings)
-            for name, statistic in (("mean", fmean), ("p99", _p99)):
-                mozc = statistic(theirs) if theirs else None
-                table.compare(f"{label}, {name}", Figure(statistic(ours), "ms"), "mozc", mozc, 1)
+        for of_one_length in (short, long):
+            readings = of_one_length[: bench.cases or TYPED_READINGS]
+            passes = defaultdict(list)
+            for _ in range(PASSES):
+                for label, file in histories.items():
+                    passes[label].append(_our_milliseconds(load(history=file), readings))
+                if "mozc" in peers:
+                    passes["mozc"].append(_peer_milliseconds(peers["mozc"], readings))
+            times = {name: np.min(each, axis=0) for name, each in passes.items()}
+            for label, (name, statistic) in product(histories, _STATISTICS.items()):
+                theirs = statistic(times["mozc"]) if "mozc" in times else None
+                measurement = f"up to {fmean(map(len, readings)):.0f} kana, {label}, {name}"
+                table.compare(measurement, Figure(statistic(times[label]), "ms"), "mozc", theirs, 1)
     table.notes.append(
-        f"{len(readings)} readings of held-out text, typed kana by kana into a `Session`. Mozc's "
-        "conversion key is timed on what has been typed at each of those keystrokes."
+        "Readings of held-out text are typed kana by kana into a `Session`, and Mozc's conversion "
+        f"key is timed on what has been typed so far. Each time is the least of {PASSES} passes, "
+        "and each pass loads the converter anew."
     )
     return table
 
@@ -122,22 +137,17 @@ def fill_history(converter: Converter, readings: list[str], cases: int | None) -
     return len(phrases)
 
 
-def _milliseconds(
-    converter: Converter, mozc: Convert | None, readings: list[str]
-) -> tuple[list[float], list[float]]:
-    ours: list[float] = []
-    theirs: list[float] = []
-    for reading in readings:
+def _our_milliseconds(converter: Converter, readings: list[str]) -> list[float]:
+    times = []
+    for reading in (_FIRST_USE, *readings):
         session = Session(converter)
         for key in reading:
             started = time.perf_counter()
             session.type(key)
             _ = session.surface, session.completions(SUGGESTIONS), session.candidates[:PAGE]
-            ours.append(1000 * (time.perf_counter() - started))
-        if mozc:
-            theirs += [mozc(reading[: end + 1])[1] / 1000 for end in range(len(reading))]
-    return ours, theirs
+            times.append(1000 * (time.perf_counter() - started))
+    return times[len(_FIRST_USE) :]
 
 
-def _p99(times: Sequence[float]) -> float:
-    return float(np.percentile(times, 99))
+def _peer_milliseconds(convert: Convert, readings: list[str]) -> list[float]:
+    return [convert(each[: end + 1])[1] / 1000 for each in readings for end in range(len(each))]

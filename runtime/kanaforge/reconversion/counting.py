@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kanaforge.text.counters import COUNTERS, CounterWord
-from kanaforge.text.numbers import CUT_OFF
+from kanaforge.text.counters import COUNTERS, NATIVE_COUNTS, CounterWord
+from kanaforge.text.numbers import CUT_OFF, in_kanji
 
 _DIGITS = {
     **{"〇": "ぜろ", "一": "いち", "二": "に", "三": "さん", "四": "よん"},
@@ -22,6 +22,9 @@ _UNITS = {
 }
 _AS_KANJI = str.maketrans("0123456789", "".join(_DIGITS), ",")
 _COUNTERS = {counter.surface: counter for counter in COUNTERS}
+_NATIVE = {in_kanji(n) + counter: reading for (n, counter), reading in NATIVE_COUNTS.items()}
+FIRST_DAY = _NATIVE.pop("一日")
+"""Only after a month; otherwise 一日 is one day."""
 _SHORT_FOURS = {"よん": ("よ", "し")}
 _IN_DATES = {**_SHORT_FOURS, "なな": ("しち",), "きゅう": ("く",)}
 _THINGS = {
@@ -50,8 +53,8 @@ def read_count(number: str, reading: str, counter: str, counter_reading: str) ->
     """
     if counter == "つ":
         return _THINGS.get(number, reading), counter_reading
-    if counter == "人" and number in ("一", "二"):
-        return _THINGS[number], "り"
+    if native := _NATIVE.get(number + counter):
+        return native, ""
     if counter not in _COUNTERS and counter[0] < "一":  # a foreign unit, or a kana suffix
         return reading, counter_reading
     known = _COUNTERS.get(counter) or CounterWord(counter, counter_reading)

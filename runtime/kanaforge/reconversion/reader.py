@@ -15,7 +15,7 @@ from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.typed_text import compose_kana, lookup_form
 from kanaforge.input.typed_words import TypedWords
 from kanaforge.paths import Token
-from kanaforge.reconversion.counting import read_count, read_number
+from kanaforge.reconversion.counting import FIRST_DAY, read_count, read_number
 from kanaforge.text.kana import KANJI, to_hiragana
 from kanaforge.text.word_classes import KANJI_NUMBER, KANJI_NUMERALS, NUMERAL_POS
 from kanaforge.weights import RerankingWeights
@@ -28,6 +28,7 @@ _KANJI = re.compile(f"[{KANJI}]")
 _TWO_KANJI = re.compile(f"[{KANJI}]{{2}}")
 _NUMBER = re.compile(f"[{KANJI_NUMERALS}]{{1,40}}")
 _FRACTION = re.compile(f"分の[0-9{KANJI_NUMERALS}]")
+_FIRST_DAY = re.compile(f"(?<=[0-9{KANJI_NUMERALS}]月)一日")
 _DIGIT_COST = 2 * UNITS_PER_NAT
 _USER_COST = 8 * UNITS_PER_NAT
 """That of a common word: a name that the user has added beats all but those."""
@@ -115,6 +116,8 @@ class Reader:
             if len(run[0]) > 1:
                 digits = _DIGIT_COST * len(run[0])
                 yield OwnWord(*run.span(), read_number(run[0]), word_id, word_class, cost + digits)
+        for day in _FIRST_DAY.finditer(text):
+            yield OwnWord(*day.span(), FIRST_DAY, UNKNOWN_ID, self._noun, 0)
 
 
 def _run_together(tokens: Sequence[Token], text: str) -> str:
