@@ -4,6 +4,7 @@ import math
 import os
 import shutil
 import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -137,13 +138,14 @@ def test_raw_japanese_is_split_as_the_corpus_was(run, weather_model, tmp_path, m
 
 
 def test_perplexity_is_that_of_the_model_lmplz_estimates(run, plain, tmp_path):
-    if not (lmplz := os.environ.get("LMPLZ") or shutil.which("lmplz")):
-        pytest.skip("KenLM's lmplz is not on PATH, and LMPLZ is not set")
+    programs = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+    if not (lmplz := os.environ.get("LMPLZ") or shutil.which("lmplz", path=programs)):
+        pytest.skip("there is no lmplz: see scripts/install-kenlm, or set LMPLZ")
     arpa = tmp_path / "lmplz.arpa"
     options = ["-o", "4", "-S", "50M", "-T", tmp_path, "--text", plain.corpus, "--arpa", arpa]
     subprocess.run([lmplz, *options], check=True, capture_output=True)
     ours = kneser_ney_perplexity(run, plain.model, plain.unseen_file)
-    assert ours == pytest.approx(kenlm_perplexity(arpa, plain.unseen), rel=1e-3)
+    assert ours == pytest.approx(by_the_format_perplexity(arpa, plain.unseen), rel=1e-3)
 
 
 @pytest.mark.parametrize("name", ["pruned_model", "weather_model"])

@@ -1,5 +1,6 @@
 import pytest
 
+from kanaforge_pipeline.lexicon import writing
 from operating.bucket import Bucket
 from operating.commands import Site
 
@@ -37,3 +38,10 @@ def site(empty_site, first_build):
     """A corpus and a model of it. The model names other paths, so a build has work to do."""
     empty_site.copy_model_of(first_build)
     return empty_site
+
+
+@pytest.fixture
+def only_the_corpus_words(monkeypatch):
+    """In builds within this process. Pricing all of Sudachi's dictionary takes most of one."""
+    whole = writing.kept_on_this_machine
+    monkeypatch.setattr(writing, "kept_on_this_machine", lambda *given: whole(*given)[:0])

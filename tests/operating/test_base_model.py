@@ -110,7 +110,7 @@ def test_readings_get_back_their_shares():
     assert forms["up_to"].to_pylist() == pytest.approx([1, 1.25, 2, 3], abs=0.02)
 
 
-def test_a_model_of_the_first_release_serves_as_a_base(format_1, tmp_path):
+def test_a_model_of_the_first_release_serves_as_a_base(format_1, tmp_path, only_the_corpus_words):
     with pytest.raises(InputError, match="is an export"):
         settings_of(tmp_path, [], base=str(format_1 / "export"))
     base = ModelTables.open(format_1 / "output")

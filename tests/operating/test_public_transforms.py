@@ -53,7 +53,7 @@ def test_counts_equal_a_naive_counter(tmp_path, monkeypatch):
     assert (counted["documents"], counted["sentences"], counted["tokens"]) == (801, 1301, 3801)
 
 
-def test_the_examples_of_the_page_run(tmp_path, monkeypatch):
+def test_the_examples_of_the_page_run(tmp_path, monkeypatch, only_the_corpus_words):
     monkeypatch.chdir(tmp_path)
     tickets = ["請求書を再発行してください。", "請求書が届きません。住所を変更しました。"]
     pq.write_table(pa.table({"body": tickets}), "tickets.parquet")
