@@ -40,7 +40,7 @@ def test_in_memory_mode_keeps_the_tasks_in_the_driver(empty_site):
     ("memory", "cpu", "workers"),
     [
         ("max", "max 100000", 8),
-        (str(9 << 30), "max 100000", 4),
+        (str(13 << 30), "max 100000", 4),
         (str(1 << 30), "max 100000", 1),
         ("max", "250000 100000", 3),
     ],
