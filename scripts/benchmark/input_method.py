@@ -85,7 +85,7 @@ def keystrokes(bench: Bench) -> Table:
     table = Table("A keystroke: conversion, completions and the first page of candidates")
     load, history = partial(Converter.load, bench.model.folder), bench.work / "history"
     short, long = bench.readings
-    learnt = _fill_history(load(history=history), [*short, *long], bench.cases)
+    learnt = fill_history(load(history=history), [*short, *long], bench.cases)
     histories = {"nothing learnt": None, f"{learnt:,} learnt phrases": history}
     with bench.peers(table.notes, "mozc") as peers:
         for of_one_length in (short, long):

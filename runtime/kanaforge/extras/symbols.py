@@ -31,7 +31,7 @@ def emoji_about(word: str) -> list[str]:
 
 @cache
 def _symbols() -> dict[str, list[str]]:
-    table = {}
+    table: dict[str, list[str]] = {}
     for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines():
         if not line.startswith("#"):
             names, symbols = line.split("\t")
