@@ -34,13 +34,12 @@ def remembered_views(options: Any) -> Iterator[None]:
 
 def keep_partition_count() -> None:
     """On Dask, a `Flatten` has the partitions of all its inputs, so each join multiplies them."""
-    import dask.bag
     from apache_beam.runners.dask import overrides, transform_evaluator
 
     class Flatten(transform_evaluator.Flatten):  # type: ignore[misc]
         def apply(self, input_bag: list[Any], side_inputs: object = None) -> Any:
             most = max(bag.npartitions for bag in input_bag)
-            return dask.bag.concat(input_bag).repartition(npartitions=most)
+            return super().apply(input_bag).repartition(npartitions=most)
 
     transform_evaluator.TRANSLATIONS[overrides._Flatten] = Flatten
 

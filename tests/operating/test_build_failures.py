@@ -44,7 +44,10 @@ def test_a_killed_driver_leaves_no_worker_and_the_next_build_resumes(site, first
 
 
 def test_a_driver_killed_as_it_publishes_leaves_the_old_model_current(site):
-    site.build(fault="die", at=r"/current\.json$").ends_with(-signal.SIGKILL)
+    run = site.build(fault="wait", at=r"/current\.json$")
+    site.struck_process()
+    run.process.kill()
+    run.ends_with(-signal.SIGKILL)
     assert site.current() == site.first_version
     assert "published" in site.call_build().succeeds().output
     assert site.current() != site.first_version

@@ -34,7 +34,9 @@ def on_base(given: dict[str, Any]) -> dict[str, Any]:
             "holdout": built_with["holdout"],
             "min_count": built_with["min_count"] and tuple(built_with["min_count"]),
         }
-        weights = built_with["source_weights"] | given.get("source_weights", {})
+        # The reranking weights that are kept were fitted with the sources weighed so.
+        weights = (manifest.estimation if base.weights else built_with)["source_weights"]
+        weights = weights | given.get("source_weights", {})
     except (KeyError, TypeError) as error:
         raise ModelError(f"the manifest of {model.folder} is damaged: {error!r}") from error
     return inherited | given | {"base": base, "source_weights": weights}

@@ -99,7 +99,9 @@ def pack_ngrams(job: Job, task: BranchToPack) -> PackedBranch:
         for _, own in groupby(task.dealt, lambda each: each.order)
     )
     branch = pack_branch(task.first_words, orders)
-    by_order = (dict(zip(Branch._fields, own, strict=True)) for own in zip(*branch, strict=True))
+    by_order: list[dict[str, Any]] = [
+        dict(zip(Branch._fields, own, strict=True)) for own in zip(*branch, strict=True)
+    ]
     arrays.write_groups(path := job.scratch_file(f"index/branch-{task.number}.arrow"), by_order)
     return PackedBranch(task.number, path)
 

@@ -113,10 +113,10 @@ def _serve(pipe: Connection, options: PipelineOptions, temporary: str) -> None:
         while True:
             function, argument = pipe.recv()
             try:
-                answer = None, function(argument)
+                failure, result = "", function(argument)
             except Exception:
-                answer = traceback.format_exc(), None
-            pipe.send(answer)
+                failure, result = traceback.format_exc(), None
+            pipe.send((failure, result))
 
 
 def _exit_with_driver() -> None:

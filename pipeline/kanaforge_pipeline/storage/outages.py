@@ -39,7 +39,7 @@ def set_patience(patience: Patience) -> None:
 
 def retried(send: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     from google.api_core.exceptions import RetryError, from_http_response
-    from google.cloud.storage.retry import DEFAULT_RETRY
+    from google.cloud.storage.retry import DEFAULT_RETRY  # type: ignore[import-untyped]
 
     global _outage_ends
     in_outage = time.monotonic() < _outage_ends

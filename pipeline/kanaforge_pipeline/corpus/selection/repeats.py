@@ -40,7 +40,8 @@ def find_copies(
 
 
 def _differs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
-    return np.append(True, values[1:] != values[:-1])[: len(values)]
+    differs: NDArray[np.bool_] = np.append(True, values[1:] != values[:-1])[: len(values)]
+    return differs
 
 
 def _is_in(values: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> NDArray[np.bool_]:

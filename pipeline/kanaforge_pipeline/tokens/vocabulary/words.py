@@ -35,7 +35,7 @@ class Vocabulary:
         places = pc.index_in(self._keys, wanted.dictionary)
         ids = np.full(len(wanted.dictionary), UNKNOWN_ID, np.int32)
         ids[np.asarray(places.drop_null())] = np.flatnonzero(places.is_valid())
-        return ids.take(wanted.indices)
+        return ids[np.asarray(wanted.indices, np.int32)]
 
     def column(self, name: str) -> NDArray[np.int64]:
         return np.asarray(self.table[name], np.int64)
