@@ -20,8 +20,8 @@ MEGABYTE = 1_000_000
 # How much a nat of each n-gram model counts. A word's counts more, the more rivals it has.
 LEAST_WORD_SAY = 0.1
 AMBIGUOUS_WORD_SAY = 2.0
-CHARACTER_SAY = 0.06
-CLASS_SAY = 0.05
+CHARACTER_SAY = 0.02
+CLASS_SAY = 0.025
 
 _PRICES = np.geomspace(1e-16, 1, 4096, dtype=np.float32)
 _CLOSE_ENOUGH = 0.99
@@ -70,7 +70,7 @@ class _Pruner:
         self._lexicon = lexicon = LexiconPruner(index)
         self._vectors = VectorPruner(index, lexicon.entries["vector"], lexicon.probability)
         word_say = LEAST_WORD_SAY + AMBIGUOUS_WORD_SAY * lexicon.ambiguity
-        self._words = NgramPruner(index.words, word_say)
+        self._words = NgramPruner(index.words, word_say, lexicon.word_frequency)
         self._characters = NgramPruner(index.characters, CHARACTER_SAY)
         self._classes = NgramPruner(index.classes, CLASS_SAY)
 

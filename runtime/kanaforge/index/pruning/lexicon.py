@@ -5,19 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kanaforge.index.format import AS_KATAKANA, ENTRY, KANA_CODES, KANA_KEY, Index
+from kanaforge.index.format import ENTRY, KANA_CODES, KANA_KEY, Index
 from kanaforge.index.lexicon import pack_nodes, unpack_nodes
 from kanaforge.index.pruning.worth import Floats, Items, Mask, count_before, from_units, sum_by
 from kanaforge_schemas.words import EOS_ID, UNKNOWN_ID
 
 ENTRY_BYTES = 36
 """With its share of the trie, the surfaces and the arrays that have a row for each word."""
-MISSING_WORD_COST = 4.0
+MISSING_WORD_COST = 9.0
 # The share of that cost where something else makes up for the entry, or it is seldom needed.
 TWIN_SHARE = 0.25
-KATAKANA_SHARE = 0.5
-WRITTEN_SHARE = 0.05
-UNSEEN_SHARE = 0.4
+WRITTEN_SHARE = 0.015
+UNSEEN_SHARE = 0.15
 SMOOTHING_SHARE = 0.8
 """Of the probability that smoothing gives every word alike, this much is taken off."""
 LEAST_ENTRIES = 10_000
@@ -37,13 +36,13 @@ class LexiconPruner:
         unigrams = from_units(index.words.unigram_costs)
         floor = from_units(np.array(index.settings["unknown_word_cost"]))
         earned = (1 - SMOOTHING_SHARE * floor / unigrams).clip(1 - SMOOTHING_SHARE)
+        self.word_frequency: Floats = unigrams * earned
         probability = from_units(entries["cost"])
         probability *= np.where(is_seen, earned[entries["word"]], UNSEEN_SHARE)
         self.probability: Floats = np.where(is_written, WRITTEN_SHARE * probability, probability)
         """How often each entry is meant."""
 
         worth = self.probability * (MISSING_WORD_COST / ENTRY_BYTES)
-        worth[entries["text"] == AS_KATAKANA] *= KATAKANA_SHARE
         worth[_has_cheaper_twin(nodes, entries)] *= TWIN_SHARE
         worth[np.argsort(-worth, kind="stable")[:LEAST_ENTRIES]] = np.inf
         self._worth = worth
@@ -51,7 +50,7 @@ class LexiconPruner:
 
         # A word stays with its last entry. One that has none may still be in n-grams.
         words = entries["word"][is_seen]
-        self._word_worth = unigrams * earned * (MISSING_WORD_COST / ENTRY_BYTES * WRITTEN_SHARE)
+        self._word_worth = self.word_frequency * (MISSING_WORD_COST / ENTRY_BYTES * WRITTEN_SHARE)
         self._word_worth[words] = 0
         np.maximum.at(self._word_worth, words, worth[is_seen])
         class_words = [word for word, *_ in index.settings["class_words"].values()]

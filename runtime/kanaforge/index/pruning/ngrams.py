@@ -49,10 +49,16 @@ class Order(NamedTuple):
 
 
 class NgramPruner:
-    def __init__(self, arrays: NgramArrays, say: Floats | float) -> None:
-        """`say` is how much a nat counts in a conversion, for all words or for each."""
+    def __init__(
+        self, arrays: NgramArrays, say: Floats | float, frequency: Floats | None = None
+    ) -> None:
+        """`say` is how much a nat counts in a conversion, for all words or for each.
+
+        `frequency` is how often each word occurs, if that is known better than by its unigram.
+        """
         self._unigram_costs = arrays.unigram_costs
         self._unigrams = from_units(arrays.unigram_costs)
+        self._frequency = self._unigrams if frequency is None else frequency
         self._orders = _unpack(arrays, self._unigrams)
         self._say = np.broadcast_to(np.asarray(say, np.float32), self._unigrams.shape)
         self._worth = self._weigh([np.ones_like(order.backoffs) for order in self._orders])
@@ -92,7 +98,7 @@ class NgramPruner:
     def _weigh(self, backoffs: list[Floats]) -> list[Floats]:
         """What each n-gram gains over backing off, times how often its history occurs."""
         worths = []
-        joint, lower, last_say = self._unigrams, self._unigrams, self._say
+        joint, lower, last_say = self._frequency, self._unigrams, self._say
         for order, backoff in zip(self._orders, backoffs, strict=True):
             own = order.probability.clip(*_PROBABILITIES)
             other = (backoff[order.history] * lower[order.suffix]).clip(*_PROBABILITIES)

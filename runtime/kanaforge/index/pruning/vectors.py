@@ -16,13 +16,13 @@ from kanaforge.index.pruning.worth import (
 )
 from kanaforge.index.slots import LINK_WORDS
 
-ROW_GAIN = 0.3
+ROW_GAIN = 0.6
 """What a word's own row gains over the mean of its kanji, in nats, with very many blocks."""
-BLOCK_SHARE = 0.8
+BLOCK_SHARE = 0.97
 """Each block brings this share of the gain that those before it have left."""
 KANJI_SHARE = 0.3
 """How often a kanji stands in a word that has no row."""
-COLLOCATION_SAY = 0.1
+COLLOCATION_SAY = 0.7
 COLLOCATION_BYTES = 3
 
 
