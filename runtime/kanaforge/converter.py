@@ -73,7 +73,7 @@ class Converter:
     ) -> Converter:
         """Open a build's output folder, one version in it, or an export.
 
-        `fast` searches less widely, and `convert` then reranks only three paths. `history` is the
+        `fast` searches less widely, and `convert` reranks at most three paths. `history` is the
         file that keeps what is learnt; without one, nothing is written. `clock` gives the time
         for dates among the candidates.
         """

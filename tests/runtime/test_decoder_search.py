@@ -3,6 +3,7 @@
 import math
 import random
 from collections import defaultdict
+from itertools import product
 
 import pyarrow.parquet as pq
 import pytest
@@ -13,6 +14,7 @@ from kanaforge.decoder.decoder import Decoder
 from kanaforge.decoder.query import Query, SearchLimits
 from kanaforge.index.file import open_index
 from kanaforge.index.format import UNITS_PER_NAT
+from kanaforge.presets import DEFAULT_SEARCH, FAST_SEARCH
 
 BEAM_OFF = SearchLimits(k=10, beam=10**6, margin=math.inf, slack=math.inf)
 # The index rounds each order's share of a word's cost to 1/16 nat.
@@ -154,9 +156,25 @@ def test_reranking_follows_the_formula_and_convert_takes_the_first(converter, re
         }
 
 
-def test_the_fast_preset_gives_the_first_of_three_paths(sample_model, readings):
+def test_the_fast_preset_reranks_the_paths_near_the_best(sample_model, readings):
     fast = Converter.load(sample_model, fast=True)
-    assert [fast.convert(r) for r in readings] == [fast.k_best(r, k=3)[0].surface for r in readings]
+    more_words = RerankingWeights(length_weight=-20)
+    for reading, weights in product(readings, (fast.weights, more_words)):
+        paths = fast.k_best(reading, k=3, weights=weights)
+        limit = min(path.viterbi_cost for path in paths) + FAST_SEARCH.clear_lead
+        near = [path.surface for path in paths if path.viterbi_cost <= limit]
+        assert fast.convert(reading, weights) == near[0]
+
+
+def test_looking_ahead_finds_the_best_path_of_long_input(sample_model):
+    decoder = Decoder(open_index(sample_model / "current/index.bin"))
+    seeded = random.Random(4)
+    for _ in range(30):
+        reading = "".join(seeded.sample(short_readings(), 4))
+        query, weights = Query(reading, reading), RerankingWeights().vector
+        wide = DEFAULT_SEARCH._replace(beam=200, margin=40.0, slack=20.0)
+        found, best = (decoder.paths(query, each, weights)[0] for each in (DEFAULT_SEARCH, wide))
+        assert found[1] == best[1]
 
 
 def test_a_large_k_finds_that_many(converter):

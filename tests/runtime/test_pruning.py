@@ -142,7 +142,7 @@ def test_rare_rows_and_then_blocks_of_the_vectors_go(index):
     )
     use = np.where(np.arange(rows) % 2, 1e-3, 1e-9).astype(np.float32)
     pruner = VectorPruner(whole, np.arange(rows, dtype=np.uint16), use)
-    for price, kept_dimensions in ((1e-9, 128), (1e-6, 64)):
+    for price, kept_dimensions in ((1e-9, 128), (5e-7, 64)):
         arrays, settings, new_rows = pruner.keep(price)
         assert settings == {"dimensions": kept_dimensions, "skip_gram_unit": 128 / kept_dimensions}
         assert (new_rows[24], new_rows[100], new_rows[MEAN_OF_KANJI]) == (24, *[MEAN_OF_KANJI] * 2)

@@ -21,12 +21,12 @@ cdef class Decoder:
     cdef double* values
     cdef int* found
     cdef tuple weight_vector
-    cdef int k, beam, margin, slack, context
+    cdef int k, beam, margin, slack, clear_lead, context
     cdef bint is_filled
 
     cdef void _load(self, object query, object search, tuple weights) except *
     cdef int _fill_lattice(self) except -1 nogil
-    cdef int _find_paths(self) except -1 nogil
+    cdef int _find_paths(self, int reach) except -1 nogil
     cdef int _choose(self) except -1 nogil
     cdef double _rerank_cost(self, int suffix) except? -1 nogil
     cdef bytes _pack_words(self)

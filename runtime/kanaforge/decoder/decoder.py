@@ -55,7 +55,7 @@ class Decoder:
         """In Viterbi's order: the fields of each `KBestPath`, with its words packed last."""
         self._load(query, search, weights)
         with cython.nogil:
-            count = self._find_paths()
+            count = self._find_paths(INFINITE)
         paths, names = [], FEATURE_NAMES if with_features else ()
         path = self.path
         for number in range(count):
@@ -100,7 +100,8 @@ class Decoder:
         self.k, self.beam = search.k, search.beam
         self.margin = int(min(search.margin * UNIT, INFINITE >> 6))
         self.slack = int(min(search.slack * UNIT, INFINITE >> 6))
-        if min(self.k, self.beam) < 1 or min(self.margin, self.slack) < 0:
+        self.clear_lead = int(min(search.clear_lead * UNIT, INFINITE))
+        if min(self.k, self.beam) < 1 or min(self.margin, self.slack, self.clear_lead) < 0:
             raise ValueError(f"{search} finds nothing")
         if weights is not self.weight_vector:
             if len(weights) != MAIN_WEIGHTS + FEATURES:
@@ -114,7 +115,8 @@ class Decoder:
         self.lattice.add_unknown_katakana()
         return 0
 
-    def _find_paths(self) -> int:
+    def _find_paths(self, reach: int) -> int:
+        """Up to k paths, within `reach` of the best."""
         if not self.is_filled:
             self._fill_lattice()
         self.viterbi.search(self.beam, self.margin, self.slack, self.context, self.k, True)
@@ -124,11 +126,14 @@ class Decoder:
             self.found[count] = self.kbest.next_path()
             if self.found[count] == NONE:
                 return count
+            suffixes = self.kbest.suffixes
+            if suffixes[self.found[count]].total - suffixes[self.found[0]].total > reach:
+                return count
         return self.k
 
     def _choose(self) -> int:
         """Loads the path that reranking puts first."""
-        count = self._find_paths()
+        count = self._find_paths(self.clear_lead)
         best, lowest = 0, 0.0
         for number in range(count if count > 1 else 0):
             cost = self._rerank_cost(self.found[number])

@@ -1,5 +1,6 @@
 """What the compiled decoder is asked to convert."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -54,3 +55,5 @@ class SearchLimits(NamedTuple):
     """A state this many nats behind the best at its position is dropped."""
     slack: float
     """An entry is not looked up if n-grams would have to gain more nats to bring it within that."""
+    clear_lead: float = math.inf
+    """Where only the best surface is wanted, a path this many nats behind is not reranked."""
