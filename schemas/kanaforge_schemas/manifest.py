@@ -30,7 +30,7 @@ class Manifest:
     """By source, the files, documents and sentences that were read, kept and dropped, and why."""
     estimation: dict[str, Any] = field(default_factory=dict)
     """`source_weights`, `min_counts`, `discounts`, `counts_of_counts`, `partition_tokens`, and
-    `corpus_weights`: the reranking weights before they saw any `--dev` file."""
+    `corpus_weights`: reranking weights that no test set has moved."""
     weights: dict[str, float] = field(default_factory=dict)
     """The model's reranking weights, with the keys of `config.yml`."""
     dev: dict[str, Any] = field(default_factory=dict)

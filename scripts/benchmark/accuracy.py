@@ -13,18 +13,24 @@ import numpy as np
 
 from benchmark.bench import Bench, say
 from benchmark.conversion import accuracy_of
-from benchmark.derived_cases import anthy_segments, modern_sentences, predicate_cases
+from benchmark.derived_cases import (
+    adjective_cases,
+    anthy_segments,
+    modern_sentences,
+    predicate_cases,
+)
 from benchmark.tables import Cell, Figure, Table
 from kanaforge import Converter, RerankingWeights
 from kanaforge.accuracy.scoring import map_batches
-from kanaforge.accuracy.tuning.fit import Rates, fit_weights, rates_under
+from kanaforge.accuracy.tuning.fit import Rates, fit_weights, move_weights, rates_under
 from kanaforge.accuracy.tuning.lists import PARTS, KBestLists, concatenate, decode_lists
 from kanaforge.decoder.features import FEATURE_NAMES
 from kanaforge.model.loading import read_corpus_weights
+from kanaforge_pipeline.release.default_weights import SELDOM_TESTED
 
 FEATURE_GROUPS = {
     "skip-gram": ("skip_gram",),
-    "collocations": ("predicate_collocations", "collocations"),
+    "collocations": ("predicate_collocations", "collocations", "adverb_collocations"),
     "character and class n-grams": ("characters", "class_sequence"),
     "spelling traits": ("rare_script", "kana_for_kanji", "kanji_for_kana", "nonstandard_kanji"),
     "traits of use": ("narrowness", "few_sources", "literary", "short_few_sources"),
@@ -74,7 +80,10 @@ def measure(bench: Bench) -> Iterator[Table]:
 
     table = Table("Word errors" + " beside Mozc's" * bool(mozc), ["", *names])
     table.rows.append(_row("kanaforge", ours, mozc))
-    for label, weights in (("without --dev", unseen), ("without reranking", RerankingWeights())):
+    for label, weights in (
+        ("fitted on the corpus alone", unseen),
+        ("without reranking", RerankingWeights()),
+    ):
         table.rows.append(_row(label, [rates_under(e, weights) for e in lists.values()], mozc))
     for label, starts in FEATURE_GROUPS.items():
         say(f"measuring without {label}")
@@ -84,6 +93,17 @@ def measure(bench: Bench) -> Iterator[Table]:
         table.rows.append(_row(f"without {label}", _refitted(without, unseen), mozc))
     yield table
     yield _predicates(bench, converter)
+    yield _default_weights(converter, lists, unseen)
+
+
+def _default_weights(converter: Converter, lists: Lists, start: RerankingWeights) -> Table:
+    files = {name: each for name, each in lists.items() if name != SEGMENTS}
+    adjectives = {"adjectives": decode_lists(converter, adjective_cases())}
+    others = tuple(part for part in PARTS if part != "skip_gram_adjective")
+    start = move_weights(adjectives, start, kept=others)
+    weights = move_weights(files, start, kept=SELDOM_TESTED).to_dict()
+    rows: list[Sequence[Cell]] = [[key, f"{value:.2f}"] for key, value in weights.items()]
+    return Table("Weights for default_weights.py", ["", "fitted"], rows)
 
 
 def _predicates(bench: Bench, converter: Converter) -> Table:
@@ -101,7 +121,7 @@ def _predicates(bench: Bench, converter: Converter) -> Table:
 
 def _refitted(lists: Lists, start: RerankingWeights) -> list[Rates]:
     files = {name: each for name, each in lists.items() if name != SEGMENTS}
-    fit = fit_weights(files, start, tries_clips=False)
+    fit = fit_weights(files, start, tries_clips=False, kept=SELDOM_TESTED)
     rates = [file.cross_validated for file in fit.files.values()]
     return [*rates, rates_under(lists[SEGMENTS], fit.weights)]
 

@@ -29,7 +29,7 @@ class PredicateCase(NamedTuple):
     reading: str
     written: str
     standard: str
-    """The predicate in its standard spelling, which the conversion must have."""
+    """The predicate and its endings in their standard spelling, which the conversion must have."""
     kana: str
     """The predicate and its endings in hiragana, which is another spelling and no error."""
 
@@ -47,6 +47,17 @@ def anthy_segments(path: Path) -> list[Case]:
                 if reading and surface:
                     spellings[reading][surface] = None
     return [Case(reading, tuple(answers)) for reading, answers in spellings.items()]
+
+
+def adjective_cases() -> list[Case]:
+    """Each noun of `adjectives.tsv` with its adjective, and a particle and an adverb between."""
+    lines = Path(__file__).with_name("adjectives.tsv").read_text("utf-8").splitlines()[1:]
+    return [
+        Case(noun_reading + between + reading, (noun + between + adjective,))
+        for adjective, reading, nouns in (line.split("\t") for line in lines)
+        for noun, noun_reading in (each.split("/") for each in nouns.split())
+        for between in ("はとても", "がかなり", "がちょっと", "もまだ")
+    ]
 
 
 def predicate_cases(model: ModelTables, sentences: Iterable[str]) -> list[PredicateCase]:
@@ -85,7 +96,7 @@ def _pairs(words: Sequence[Form], has_rival: Callable[[str, str], bool]) -> Iter
     for place, word in enumerate(words):
         if kinds[place] not in _PREDICATES or not _KANJI.match(word.surface):
             continue
-        if not has_rival(word.reading, standard := standard_spelling(word.lemma)):
+        if not has_rival(word.reading, standard_spelling(word.lemma)):
             continue
         nouns = [before for before in range(place) if kinds[before] in (Kind.NOUN, Kind.NAME)]
         if not nouns or not 2 <= place - nouns[-1] - 1 <= _MAX_WORDS_BETWEEN:
@@ -96,4 +107,6 @@ def _pairs(words: Sequence[Form], has_rival: Callable[[str, str], bool]) -> Iter
         while end < len(words) and kinds[end] == Kind.PARTICLE:
             end += 1
         reading, kana = (as_case(words[first:end]).reading for first in (start, place))
-        yield PredicateCase(reading, word.surface, standard, kana)
+        yield PredicateCase(
+            reading, word.surface, standard_spelling(as_case(words[place:end]).answers[0]), kana
+        )

@@ -17,12 +17,13 @@ from kanaforge.accuracy.tuning.fit import fit_weights, move_weights
 from kanaforge.accuracy.tuning.lists import KBestLists, concatenate, decode_lists
 from kanaforge.accuracy.tuning.scale import scale_sample, scale_statistics
 from kanaforge.converter import Converter
+from kanaforge.decoder.features import FEATURE_NAMES
 from kanaforge.weights import RerankingWeights
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS
 from kanaforge_pipeline.release.corpus_cases import MAX_SENTENCE_CHARACTERS, cut_cases
-from kanaforge_pipeline.release.default_weights import DEFAULT_WEIGHTS
+from kanaforge_pipeline.release.default_weights import DEFAULT_WEIGHTS, SELDOM_TESTED
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table
 from kanaforge_schemas import layout
@@ -31,6 +32,14 @@ CORPUS_SENTENCES = 3000
 MIN_CORPUS_SENTENCES = 200
 """Fewer would say less than the default weights know."""
 _TASK_CASES = 1000
+# Held-out text has the topics of the counted text, and Sudachi's own words and readings. So it
+# moves the defaults with care, and says nothing of how far other text differs.
+_CORPUS_STEP_PRICE = 30.0
+_ABOUT_OTHER_TEXT = tuple(
+    name
+    for name in FEATURE_NAMES
+    if name.startswith(("narrowness", "few_", "literary", "short_", "lone_", "unseen_", "digits"))
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,7 @@ class DecodedBatch:
 class FittedWeights:
     weights: dict[str, float]
     corpus_weights: dict[str, float]
-    """Those before the `--dev` files had their say."""
+    """Fitted on the corpus alone, from neutral: cross-validation starts from these."""
     accuracy: dict[str, Any] = field(default_factory=dict)
     """By `--dev` file."""
     scale: dict[str, Any] = field(default_factory=dict)
@@ -85,23 +94,25 @@ def decode_cases(job: Job, batch: CaseBatch) -> DecodedBatch:
 def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -> FittedWeights:
     corpus = _by_name([batch for batch in decoded if batch.is_from_corpus])
     by_path = _by_name([batch for batch in decoded if not batch.is_from_corpus])
-    start = move_weights(corpus, DEFAULT_WEIGHTS) if corpus else DEFAULT_WEIGHTS
-    if job.settings.kept_weights:
-        start = RerankingWeights.from_dict(job.settings.kept_weights)
     must = concatenate([by_path[path] for path in job.settings.must]) if job.settings.must else None
+    start = DEFAULT_WEIGHTS
+    unseen = RerankingWeights(features={name: start.features[name] for name in SELDOM_TESTED})
+    if corpus:
+        start = move_weights(
+            corpus, start, must, _CORPUS_STEP_PRICE, _ABOUT_OTHER_TEXT + SELDOM_TESTED
+        )
+        unseen = move_weights(corpus, unseen, kept=SELDOM_TESTED)
     if not (paths := list(dict.fromkeys(job.settings.dev))):
-        # Being tuned to its corpus must not cost a model a must case.
-        kept = move_weights(corpus, DEFAULT_WEIGHTS, must) if corpus and must else start
-        return FittedWeights(kept.to_dict(), start.to_dict())
+        return FittedWeights(start.to_dict(), unseen.to_dict())
     dev = {name: by_path[path] for name, path in zip(short_names(paths), paths, strict=True)}
-    fit = fit_weights(dev, start, must, tries_clips=False)
+    fit = fit_weights(dev, start, must, unseen_start=unseen, tries_clips=False, kept=SELDOM_TESTED)
     accuracy = {
         name: {"cases": file.cases, **asdict(file.cross_validated), "untuned": asdict(file.start)}
         for name, file in fit.files.items()
     }
     everything = concatenate(list(dev.values()))
     scale = {**scale_statistics(everything), "sample": scale_sample(everything)}
-    return FittedWeights(fit.weights.to_dict(), start.to_dict(), accuracy, scale)
+    return FittedWeights(fit.weights.to_dict(), unseen.to_dict(), accuracy, scale)
 
 
 def _held_out_sentences(job: Job, shuffled: Sequence[ShuffledBatch]) -> Iterator[str]:

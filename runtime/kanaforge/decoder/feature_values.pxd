@@ -6,10 +6,12 @@ cdef struct FeatureValues:
     double skip_gram_far  # between other content words, up to four apart
     double skip_gram_adjacent  # of content words, given the two words on each side
     double skip_gram_function  # the same of the other words
+    double skip_gram_adjective  # again, for an adjective and its noun, with more than a particle between
     double content_pairs  # the number of pairs of content words, up to four apart
     double adjective_pairs  # the number of adjectives with a noun before them
     double predicate_collocations  # the collocation costs of predicates and their nouns
     double collocations  # those of the other pairs
+    double adverb_collocations  # again, those of an adverb with the words after it
     double characters  # the cost of the text under the character 4-grams
     double class_sequence  # what the class trigrams add to the classes' unigram costs
     double mixed_numerals  # changes between kanji and Arabic numerals

@@ -85,7 +85,7 @@ class Features:
         shortness = SHORT_TEXT / max(path.words[path.count].start, SHORT_TEXT)
         values.short_few_sources = shortness * few_sources
         values.short_unseen_words = shortness * values.unseen_words
-        values.short_length = shortness * (path.count - path.first)
+        values.short_length = shortness * (path.count - path.first - values.particles)
         if path.count == 1 and path.first == 0:
             kind = self._kind(path.words)
             values.lone_noun, values.lone_name = kind == NOUN, kind == NAME

@@ -6,7 +6,7 @@ from kanaforge.decoder.path cimport Path
 from kanaforge.decoder.skip_gram cimport SkipGram
 
 cdef int MEAN_OF_KANJI, CONTENT_LINK
-cdef int NOUN, NAME, VERB, ADJECTIVE
+cdef int NOUN, NAME, VERB, ADJECTIVE, ADVERB
 cdef double COLLOCATION_UNIT
 
 @cython.final
@@ -17,9 +17,12 @@ cdef class Pairs:
     cdef const int[::1] first_partners
     cdef const unsigned char[::1] class_kinds
     cdef Memory _links
+    cdef int* nouns  # for each word of the path that is a predicate, the noun before it
     cdef Neighbour neighbours[MAX_NEIGHBOURS]
 
+    @cython.locals(noun=int)
     cdef int measure(self, Path path, FeatureValues* values) except -1 nogil
-    @cython.locals(seeks_noun=bint)
-    cdef void _add_collocations(self, Path path, int target, int found, FeatureValues* values) noexcept nogil
+    @cython.locals(is_predicate=bint, is_adjective=bint)
+    cdef void _add_content_pair(self, Path path, int target, const Neighbour* neighbour, double cost,
+                                FeatureValues* values) noexcept nogil
     cdef double _collocation(self, int one, int other) noexcept nogil

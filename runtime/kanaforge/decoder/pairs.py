@@ -14,6 +14,7 @@ MEAN_OF_KANJI = format.MEAN_OF_KANJI
 COLLOCATION_UNIT = format.ARC_COST_STEP / format.UNITS_PER_NAT
 CONTENT_LINK = slots.CONTENT_LINK
 NOUN, NAME, VERB, ADJECTIVE = Kind.NOUN, Kind.NAME, Kind.VERB, Kind.ADJECTIVE
+ADVERB = Kind.ADVERB
 
 
 class Pairs:
@@ -31,10 +32,16 @@ class Pairs:
         if not self.skip_gram.dimensions:
             return 0
         self.skip_gram.load(path)
-        links = cython.cast("int*", self._links.reserve(path.count * cython.sizeof(cython.int)))
+        size = 2 * path.count * cython.sizeof(cython.int)
+        links = cython.cast("int*", self._links.reserve(size))
+        self.nouns, noun = links + path.count, -1
         for number in range(path.count):
             entry = path.words[number].step.entry
-            links[number] = link_of(entry.vector, self.class_kinds[entry.word_class])
+            kind = self.class_kinds[entry.word_class]
+            links[number] = link_of(entry.vector, kind)
+            self.nouns[number] = noun if kind in (VERB, ADJECTIVE) else -1
+            if kind in (NOUN, NAME):
+                noun = number
         for target in range(path.count):
             found = list_neighbours(links, path.count, target, self.neighbours)
             for number in range(found):
@@ -42,35 +49,36 @@ class Pairs:
                 if max(target, neighbour.position) < path.first:
                     continue
                 cost = self.skip_gram.cost(target, neighbour.position, neighbour.slot)
-                if neighbour.rank == 1:
-                    values.skip_gram += cost
-                elif neighbour.rank > 1:
-                    values.skip_gram_far += cost
+                if neighbour.rank:
+                    self._add_content_pair(path, target, neighbour, cost, values)
                 elif links[target] == CONTENT_LINK:
                     values.skip_gram_adjacent += cost
                 else:
                     values.skip_gram_function += cost
-            if target >= path.first:
-                self._add_collocations(path, target, found, values)
         return 0
 
-    def _add_collocations(self, path: Any, target: int, found: int, values: Any) -> None:
-        """Of a word with the content words before it."""
-        entry = path.words[target].step.entry
-        kind = self.class_kinds[entry.word_class]
-        seeks_noun = kind in (VERB, ADJECTIVE)
-        for number in range(found):
-            if not self.neighbours[number].rank or self.neighbours[number].position > target:
-                continue
-            other = path.words[self.neighbours[number].position].step.entry
-            cost = self._collocation(entry.vector, other.vector)
+    def _add_content_pair(
+        self, path: Any, target: int, neighbour: Any, cost: float, values: Any
+    ) -> None:
+        """Each pair comes twice, once with each word as the target."""
+        left, right = min(target, neighbour.position), max(target, neighbour.position)
+        first, second = path.words[left].step.entry, path.words[right].step.entry
+        is_predicate = self.nouns[right] == left
+        is_adjective = is_predicate and self.class_kinds[second.word_class] == ADJECTIVE
+        if neighbour.rank == 1:
+            values.skip_gram += cost
+        else:
+            values.skip_gram_far += cost
+        values.skip_gram_adjective += cost * (is_adjective and right - left > 2)
+        if target == right:
+            collocation = self._collocation(first.vector, second.vector)
             values.content_pairs += 1
-            if seeks_noun and self.class_kinds[other.word_class] in (NOUN, NAME):
-                seeks_noun = False
-                values.predicate_collocations += cost
-                values.adjective_pairs += kind == ADJECTIVE
-            else:
-                values.collocations += cost
+            values.adjective_pairs += is_adjective
+            values.predicate_collocations += collocation * is_predicate
+            values.collocations += collocation * (not is_predicate)
+            values.adverb_collocations += collocation * (
+                self.class_kinds[first.word_class] == ADVERB
+            )
 
     def _collocation(self, one: int, other: int) -> float:
         high, low = max(one, other), min(one, other)

@@ -86,7 +86,7 @@ def _fit(
         def value_and_gradient(moves: Floats) -> tuple[float, Floats]:
             value, gradient = risks[clip](moves, case_weights)
             value += problem.price(moves, clip)
-            gradient += 2 * STEP_PRICE * moves
+            gradient += 2 * problem.step_price * moves
             if must_weight:
                 shortfall, slope = _must_shortfall(problem, clip, moves)
                 return value + must_weight * shortfall, gradient + must_weight * slope

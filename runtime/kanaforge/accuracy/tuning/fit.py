@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kanaforge.accuracy.tuning import descent
 from kanaforge.accuracy.tuning.lists import Floats, Integers, KBestLists, concatenate, pick
-from kanaforge.accuracy.tuning.problem import Problem
+from kanaforge.accuracy.tuning.problem import STEP_PRICE, Problem
 from kanaforge.weights import RerankingWeights
 
 FOLDS = 5
@@ -50,12 +50,13 @@ def fit_weights(
     *,
     unseen_start: RerankingWeights | None = None,
     tries_clips: bool = True,
+    kept: tuple[str, ...] = (),
 ) -> Fit:
     """Weights near `start` with fewer errors. A must case that `start` gets right stays right.
 
     If `start` may have been fitted on these cases, give an `unseen_start` to cross-validate from.
     """
-    problem = _problem(files, start, must, tries_clips)
+    problem = Problem(*_joined(files), start, must, tries_clips, kept=kept)
     lists, numbers = problem.lists, problem.files
     (weights,) = _search(problem, search, [np.ones(len(lists), bool)])
     # By reading, so that a case that occurs twice is never fitted on its twin.
@@ -81,21 +82,21 @@ def fit_weights(
 
 
 def move_weights(
-    files: Mapping[str, KBestLists], start: RerankingWeights, must: KBestLists | None = None
+    files: Mapping[str, KBestLists],
+    start: RerankingWeights,
+    must: KBestLists | None = None,
+    step_price: float = STEP_PRICE,
+    kept: tuple[str, ...] = (),
 ) -> RerankingWeights:
     """The weights of `fit_weights`, without trying clips and without cross-validation."""
-    problem = _problem(files, start, must, tries_clips=False)
+    problem = Problem(*_joined(files), start, must, False, step_price, kept)
     return _search(problem, descent.search, [np.ones(len(problem.lists), bool)])[0]
 
 
-def _problem(
-    files: Mapping[str, KBestLists],
-    start: RerankingWeights,
-    must: KBestLists | None,
-    tries_clips: bool,
-) -> Problem:
+def _joined(files: Mapping[str, KBestLists]) -> tuple[KBestLists, Integers]:
+    """All cases, and the number of each one's file."""
     numbers = np.repeat(np.arange(len(files)), [len(each) for each in files.values()])
-    return Problem(concatenate(list(files.values())), numbers, start, must, tries_clips)
+    return concatenate(list(files.values())), numbers
 
 
 def _search(

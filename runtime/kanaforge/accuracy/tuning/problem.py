@@ -6,7 +6,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kanaforge.accuracy.tuning.lists import Floats, Integers, KBestLists, from_array, to_array
+from kanaforge.accuracy.tuning.lists import (
+    PARTS,
+    Floats,
+    Integers,
+    KBestLists,
+    from_array,
+    to_array,
+)
 from kanaforge.accuracy.tuning.scale import spreads
 from kanaforge.weights import RerankingWeights
 
@@ -28,6 +35,9 @@ class Problem:
     start: RerankingWeights
     must: KBestLists | None = None
     tries_clips: bool = True
+    step_price: float = STEP_PRICE
+    kept: tuple[str, ...] = ()
+    """The parts whose weights stay as they start."""
 
     @cached_property
     def start_values(self) -> Floats:
@@ -40,7 +50,7 @@ class Problem:
     @cached_property
     def steps(self) -> Floats:
         """For each weight, the change that moves rival paths one nat apart; 0 if none does."""
-        spread = spreads(self.lists)
+        spread = spreads(self.lists) * [part not in self.kept for part in PARTS]
         return np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
 
     @cached_property
@@ -75,7 +85,9 @@ class Problem:
 
     def price(self, moves: Floats, clip: float | None) -> float:
         """For moves counted in `steps`. Another clip counts as one step."""
-        return STEP_PRICE * (float((moves**2).sum()) + (clip != self.start.unknown_bigram_clip))
+        return self.step_price * (
+            float((moves**2).sum()) + (clip != self.start.unknown_bigram_clip)
+        )
 
     def breaks_must(self, weights: RerankingWeights) -> bool:
         return bool(self.must and self.must.errors_under(weights)[self.protected].any())
