@@ -72,7 +72,8 @@ class KBestLists:
     @property
     def losses(self) -> Floats:
         """What a fit lowers."""
-        return self.word_errors + SPELLING_SHARE * (self.errors - self.word_errors)
+        spelling = self.errors - self.word_errors
+        return self.word_errors + SPELLING_SHARE * spelling.astype(np.float64)
 
     @property
     def undecided(self) -> NDArray[np.bool_]:
