@@ -97,7 +97,7 @@ def test_interrupted_and_repeated_tasks_give_the_same_model(build, tmp_path, mon
     once = build(tmp_path / "once")
     workers = UnreliableWorkers(monkeypatch, tmp_path / "repeated")
     repeated = build(tmp_path / "repeated", workers)
-    assert {"weigh sources/gather_evidence", "report/measure_share"} <= workers.steps
+    assert {"tune/decode_cases", "report/measure_share"} <= workers.steps
     assert not any(check_files(repeated))
     assert rows(repeated.folder) == rows(once.folder)
     assert list(Path(tmp_path, "repeated/building").iterdir()) == []
