@@ -25,7 +25,7 @@ _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS phrases (
         reading TEXT, surface TEXT, words TEXT, uses REAL, corrections REAL, completes INT,
-        alone INT, used INT, PRIMARY KEY (reading, surface)
+        alone INT, chosen INT, used INT, PRIMARY KEY (reading, surface)
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS by_initial ON phrases (substr(reading, 1, 1), used) WHERE completes;
     CREATE TABLE IF NOT EXISTS sequels (

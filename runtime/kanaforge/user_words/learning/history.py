@@ -40,6 +40,8 @@ class Phrase(NamedTuple):
     completes: bool
     alone: int
     """When it was last a full answer to its reading, or 0."""
+    chosen: int
+    """When it was last a short, corrected part of a longer commit, or 0."""
     used: int
 
     def split(self) -> list[CommittedWord]:
@@ -173,7 +175,7 @@ class CommitHistory:
                 key = _reading_of(lesson.words), _surface_of(lesson.words)
                 old = self._phrase(key)
                 phrases.setdefault(key, old)
-                self._put(self._updated(old or Phrase(*key, "", 0, 0, False, 0, 0), lesson))
+                self._put(self._updated(old or Phrase(*key, "", 0, 0, False, 0, 0, 0), lesson))
                 if lesson.context is not None:
                     before = self._sequel(place := (lesson.context, *key))
                     sequels.setdefault(place, before)
@@ -215,6 +217,7 @@ class CommitHistory:
             corrections=old.corrections * fading + correction,
             completes=old.completes or lesson.completes,
             alone=self.now if lesson.is_whole else old.alone,
+            chosen=self.now if lesson.is_chosen else old.chosen,
             used=self.now,
         )
 

@@ -11,6 +11,8 @@ from kanaforge.text.normalize import normalize
 CONTEXT_CHARACTERS = 4
 """So much of the text before a phrase is remembered with it."""
 MAX_PHRASE_CHARACTERS = 300
+SHORT_PHRASE = 4
+"""In kana."""
 
 HAS_HIRAGANA = re.compile(f"[{HIRAGANA}]").search
 
@@ -39,6 +41,8 @@ class Lesson(NamedTuple):
     """The text before it, if it is to be repeated after that text."""
     is_whole: bool
     """It is a full answer to its reading, whatever came before."""
+    is_chosen: bool
+    """It is one for a while only: a short part is chosen for the sake of its sentence."""
 
 
 def context_key(context: str) -> str:
@@ -90,13 +94,16 @@ def lessons_of(
         phrase = words[slice(*stretch)]
         if stretch not in correcting and _may_be_a_fragment(phrase[0]):  # it is only counted
             phrase = [phrase[0]._replace(correction=0)]
-        if 0 < sum(len(word.reading) for word in phrase) <= MAX_PHRASE_CHARACTERS:
+        if 0 < (length := sum(len(word.reading) for word in phrase)) <= MAX_PHRASE_CHARACTERS:
             is_corrected = any(word.correction for word in phrase)
+            is_short_part = length <= SHORT_PHRASE and len(phrase) < sum(is_text)
+            is_choice = is_corrected and stretch in chosen
             yield Lesson(
                 phrase,
                 stretch in completing,
                 contexts[stretch[0]] if stretch in in_context else None,
-                stretch in whole or (is_corrected and stretch in chosen),
+                is_whole=(stretch in whole or is_choice) and not is_short_part,
+                is_chosen=is_choice and is_short_part,
             )
 
 

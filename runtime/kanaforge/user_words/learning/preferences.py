@@ -4,6 +4,7 @@ A corrected word gains much for the next few commits, and a little from then on:
 correction, and where its neighbours are the same again. A phrase that is repeated as a whole wins.
 """
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,24 +15,31 @@ from kanaforge.user_words.learning.history import CommitHistory, Phrase
 from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, MAX_PHRASE_CHARACTERS, opens_clause
 from kanaforge.user_words.locking import LOCK
 from kanaforge.user_words.model_words import MORA_GAIN, ModelWords, cost_by_length, to_units
+from kanaforge_schemas.words import UNKNOWN_ID
 
 # Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
 FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 6.0
 FRESH_HALF_LIFE = 10
 """In commits."""
-WORD_GAIN = 0.25
+WORD_GAIN = 0.05
 """For each correction."""
-NEIGHBOUR_GAIN = 0.7
+NEIGHBOUR_GAIN = 0.5
 """For each correction, and each kana around the corrected words that is the same again."""
 MAX_NEIGHBOURS = 4
-HABIT_CORRECTIONS, HABIT_GAIN = 3, 1.0
-"""Past so many corrections it is a habit, and each further one gains this much more."""
+HABIT_CORRECTIONS, HABIT_GAIN = 5, 2.5
+"""Past so many corrections, and such odds, it is a habit: each further one gains this much."""
 MAX_CORRECTIONS = 8
+MAJORITY_GAIN, MAX_ODDS = 0.1, 20
+"""For each nat of the odds that the user writes a reading this way."""
+MINORITY_POWER = 4
+"""Odds below 1 scale the corrections down by this power."""
 FRESH_COST, LASTING_COST = 9.0, 14.0
-"""What a rare or new word comes down to, if its reading is not too short for that."""
+"""What a rare word comes down to at first, and for good, unless it is short."""
 ALONE_GAIN = 7.0
 """For a whole phrase after other text than it was learnt after, which may still outweigh this."""
 REPEAT_GAIN = 40.0
+CHOICE_COMMITS = 30
+"""For so long, a short part of a sentence that was corrected also wins alone."""
 
 DISTRUST = 0.25
 """What is left of a correction once it has led to a wrong conversion."""
@@ -93,7 +101,11 @@ class Preferences:
         offers: list[Offer] = []
         for first, last in self._finder.find(text, start, end, self._readings):
             words = self._words.get(reading := text[first:last])
-            offers.append((first, self._corrected_words(reading) if words is None else words))
+            words = self._corrected_words(reading) if words is None else words
+            if reading == text and reading not in self._fresh_readings:
+                # What sentences once needed says little about a word alone, unless it is new.
+                words = [word for word in words if word.word_id == UNKNOWN_ID]
+            offers.append((first, words))
         return offers
 
     def repeat(self, reading: str, context: str) -> Repeat | None:
@@ -101,13 +113,18 @@ class Preferences:
         phrases = self._phrases(reading) if len(reading) <= MAX_PHRASE_CHARACTERS else []
         if not phrases:
             return None
-        latest = max(phrases, key=lambda phrase: phrase.alone)
+        since = max(self._history.now - CHOICE_COMMITS, 0)
+
+        def answered(phrase: Phrase) -> int:
+            return max(phrase.alone, phrase.chosen if phrase.chosen > since else 0)
+
+        latest = max(phrases, key=answered)
         if opens_clause(context):
-            return self._repeat(latest, REPEAT_GAIN) if latest.alone else None
+            return self._repeat(latest, REPEAT_GAIN) if answered(latest) else None
         surface = self._history.last_after(context, reading)
         if phrase := next((each for each in phrases if each.surface == surface), None):
             return self._repeat(phrase, REPEAT_GAIN)
-        if latest.alone and latest.corrections:  # the more words, the less their context matters
+        if answered(latest) and latest.corrections:  # the more words, the less the context matters
             return self._repeat(latest, min(ALONE_GAIN * len(latest.split()), REPEAT_GAIN))
         return None
 
@@ -157,16 +174,20 @@ class Preferences:
         with LOCK:  # or a commit might come between the look-up and its caching
             words: list[OwnWord] = []
             changes_with_time = False
-            for phrase in self._phrases(reading):
+            phrases = self._phrases(reading)
+            uses = [each.uses * self._history.fading(each.used) for each in phrases]
+            for phrase, own in zip(phrases, uses, strict=True):
                 if phrase.corrections:
-                    words += self._gaining_words(phrase)
+                    words += self._gaining_words(phrase, (own + 1) / (sum(uses) - own + 1))
                 changes_with_time |= self._history.write_out(phrase.surface) != phrase.surface
             if not changes_with_time:
                 self._words[reading] = words
             return words
 
-    def _gaining_words(self, phrase: Phrase) -> Iterator[OwnWord]:
+    def _gaining_words(self, phrase: Phrase, odds: float) -> Iterator[OwnWord]:
+        """`odds` are those that the user writes the reading this way, and not another."""
         count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
+        count *= min(odds, 1) ** MINORITY_POWER
         age = self._history.now - phrase.used
         freshness = min(count, 1) ** 2 * 0.5 ** (age / FRESH_HALF_LIFE)
         if freshness > _NO_LONGER_FRESH:
@@ -177,7 +198,10 @@ class Preferences:
         gain = (
             (FRESH_SPELLING_GAIN if is_respelt else FRESH_GAIN) * freshness
             + (WORD_GAIN + NEIGHBOUR_GAIN * min(neighbours, MAX_NEIGHBOURS)) * count
-            + HABIT_GAIN * max(count - HABIT_CORRECTIONS, 0)
+            + HABIT_GAIN * max(min(count, odds) - HABIT_CORRECTIONS, 0)
+            + MAJORITY_GAIN
+            * math.log(min(max(odds, 1), MAX_ODDS))
+            * self._history.fading(phrase.used)
         )
         for word in corrected:
             yield from self._cheaper(*word, gain / len(corrected), freshness, min(count, 1))
