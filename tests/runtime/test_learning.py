@@ -46,6 +46,15 @@ def test_a_choice_is_a_preference_and_not_an_order(converter, own_converter):
     assert len(own_converter.k_best("あつい")) > 3
 
 
+def test_a_short_choice_out_of_a_sentence_wins_alone_only_for_a_while(converter, own_converter):
+    own_converter.learn([("おもいは", "思いは"), ("あつい", "篤い")])
+    assert own_converter.convert("あつい") == "篤い"
+    for _ in range(100):
+        own_converter.learn([("は", "は")])
+    assert own_converter.convert("あつい") == converter.convert("あつい")
+    assert own_converter.convert("おもいはあつい") == "思いは篤い"
+
+
 def test_each_context_keeps_its_own_choice(own_converter):
     own_converter.learn([("はし", "端")], context="机の")
     own_converter.learn([("はし", "嘴")], context="鳥の")

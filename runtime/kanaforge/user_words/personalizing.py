@@ -9,7 +9,7 @@ from kanaforge.input.request import Span
 from kanaforge.paths import Token
 from kanaforge.user_words.dictionaries.entry import Role
 from kanaforge.user_words.learning.history import CommitHistory
-from kanaforge.user_words.learning.phrases import CLAUSE, opens_clause
+from kanaforge.user_words.learning.phrases import CLAUSE, SHORT_PHRASE, opens_clause
 from kanaforge.user_words.learning.preferences import Preferences
 from kanaforge.user_words.model_words import ModelWords
 from kanaforge.user_words.prices import Place, Prices
@@ -102,6 +102,8 @@ class Personalizer:
     ) -> bool:
         done = 0
         for start, end in alone:
+            if end - start <= SHORT_PHRASE and len(alone) > 2:  # one of several clauses
+                continue
             if start >= done and (repeat := self.preferences.repeat(text[start:end], text[:start])):
                 offers.append((start, repeat.words))
                 learnt += pairwise([*(start + at for at in repeat.segment_starts), end])
