@@ -23,6 +23,8 @@ from kanaforge_pipeline.tokens.sudachi import describe, new_tokenizer
 
 SENTENCE_SETS = ("anthy-dev.txt", "wikipedia-dev.tsv", "everyday-dev.tsv")
 LEARNT_PHRASES = 100_000
+COMPLETED_SENTENCES = 1000
+"""Of each set."""
 TYPED_READINGS = 60
 """Of each length."""
 PASSES = 3
@@ -56,7 +58,8 @@ def keys_saved(converter: Converter, sets: dict[str, Pairs]) -> Table:
     header = ("test set", "romaji keys", "kana keys", "kana and conversion keys")
     table = Table("Keys that completion saves", header)
     for name, cases in sets.items():
-        plain, completed = np.sum([count_keys(converter, *case) for case in cases], axis=0)
+        sample = random.Random(0).sample(cases, min(len(cases), COMPLETED_SENTENCES))
+        plain, completed = np.sum([count_keys(converter, *case) for case in sample], axis=0)
         table.rows.append((name, *(Figure(100 - 100 * each, "%") for each in completed / plain)))
     table.notes.append(
         f"{SUGGESTIONS} suggestions after each kana, and one key to take one; nothing is learnt. "
@@ -89,7 +92,7 @@ def keystrokes(bench: Bench) -> Table:
     histories = {"nothing learnt": None, f"{learnt:,} learnt phrases": history}
     with bench.peers(table.notes, "mozc") as peers:
         for of_one_length in (short, long):
-            readings = of_one_length[: bench.cases or TYPED_READINGS]
+            readings = of_one_length[:TYPED_READINGS]
             passes = defaultdict(list)
             for _ in range(PASSES):
                 for label, file in histories.items():
