@@ -1,11 +1,15 @@
 import re
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
 from kanaforge import Converter
 from kanaforge.model.tables import ModelTables
+from kanaforge_pipeline.lexicon.kanji import KanjiReadings
+from kanaforge_pipeline.lexicon.rows import Origin, rows
+from kanaforge_pipeline.lexicon.sound_changes import spelled_voicings
 from kanaforge_pipeline.tokens import annotated
 from kanaforge_schemas.tables import LEXICON
 
@@ -122,3 +126,12 @@ def test_a_model_carries_its_dictionary_s_notices(corrected):
     folder = corrected / "current/licenses"
     assert "UniDic Consortium" in (folder / "SudachiDict-LEGAL.txt").read_text()
     assert "words.skk" in (folder / "NOTICE.txt").read_text()
+
+
+def test_the_spelled_reading_is_likelier_than_the_phonetic_one():
+    heard = {"reading": "まじか", "surface": "間近", "pos": "形状詞,一般", "lemma": "間近"}
+    known = rows(pa.Table.from_pylist([heard]), Origin.CORPUS, heard=10)
+    kanji = KanjiReadings(pa.table({"surface": ["間", "近"], "reading": ["ま", "ちか"]}))
+    (spelled,) = spelled_voicings(known, kanji).to_pylist()
+    assert spelled["reading"] == "まぢか"
+    assert spelled["heard"] >= 10 * 10

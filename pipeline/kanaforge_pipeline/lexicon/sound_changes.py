@@ -35,6 +35,8 @@ _TYPED_INSTEAD = [
 # These start with ち or つ, so they are voiced to ぢ and づ. The dictionary spells them じ and ず.
 _CHI_AND_TSU = "血近力知縮茶散付着突使遣作造詰積釣漬包続綴伝連鶴塚妻爪月強疲継摘"
 _AS_SPELLED = str.maketrans("じず", "ぢづ")
+# People type はなぢ as it is spelled. はなじ is a slip, and must not beat another word (まじか).
+_SPELLED_ODDS = 20
 
 _BEFORE_COUNTERS = {
     **{1: ["いっ"], 4: ["よ"], 6: ["ろっ"], 7: ["しち"], 8: ["はっ"], 9: ["く"]},
@@ -61,7 +63,7 @@ def spelled_voicings(known: pa.Table, kanji: KanjiReadings) -> pa.Table:
     pairs = zip(words["surface"].to_pylist(), words["reading"].to_pylist(), strict=True)
     respelled = read_as(words, [_respell(surface, reading, kanji) for surface, reading in pairs])
     respelled = respelled.filter(pc.not_equal(respelled["reading"], words["reading"]))
-    return rows(respelled, Origin.TYPED, heard=respelled["heard"])
+    return rows(respelled, Origin.TYPED, heard=np.asarray(respelled["heard"]) * _SPELLED_ODDS)
 
 
 def _respell(surface: str, reading: str, kanji: KanjiReadings) -> str:

@@ -36,7 +36,8 @@ def find_copies(
     sentences = occurrences["sentence"].to_numpy()
     candidates = held_out & occurrences["is_long"].to_numpy()
     seen = sentences[counted & _is_in(sentences, sentences[candidates])]
-    return candidates & _is_in(sentences, seen)
+    twins: NDArray[np.bool_] = candidates & _is_in(sentences, seen)
+    return twins
 
 
 def _differs(values: NDArray[np.integer]) -> NDArray[np.bool_]:
