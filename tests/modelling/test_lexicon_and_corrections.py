@@ -130,7 +130,7 @@ def test_a_model_carries_its_dictionary_s_notices(corrected):
 
 def test_the_spelled_reading_is_likelier_than_the_phonetic_one():
     heard = {"reading": "まじか", "surface": "間近", "pos": "形状詞,一般", "lemma": "間近"}
-    known = rows(pa.Table.from_pylist([heard]), Origin.CORPUS, heard=10)
+    known = rows(pa.Table.from_pylist([heard]), Origin.CORPUS, heard=[10])
     kanji = KanjiReadings(pa.table({"surface": ["間", "近"], "reading": ["ま", "ちか"]}))
     (spelled,) = spelled_voicings(known, kanji).to_pylist()
     assert spelled["reading"] == "まぢか"

@@ -32,7 +32,6 @@ def migrate_index(version: int, arrays: dict[str, NDArray[Any]], settings: dict[
         traits = arrays["word_traits"].reshape(-1, FORMAT_1_TRAITS)
         arrays["word_traits"] = np.pad(traits, ((0, 0), (0, len(TRAITS) - FORMAT_1_TRAITS))).ravel()
         settings["skip_gram_unit"] = 1 / _FORMAT_1_VECTOR_UNIT**2
-    if arrays["class_costs"].dtype == np.int16:
         arrays["class_costs"] = to_byte_steps(arrays["class_costs"] / np.float32(UNITS_PER_NAT))
 
 
