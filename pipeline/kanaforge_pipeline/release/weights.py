@@ -34,7 +34,7 @@ MIN_CORPUS_SENTENCES = 200
 _TASK_CASES = 1000
 # Held-out text has the topics of the counted text, and Sudachi's own words and readings. So it
 # moves the defaults with care, and says nothing of how far other text differs.
-_CORPUS_STEP_PRICE = 30.0
+_CORPUS_STEP_PRICE = 100.0
 _ABOUT_OTHER_TEXT = tuple(
     name
     for name in FEATURE_NAMES
