@@ -1,11 +1,13 @@
 cimport cython
 from kanaforge.decoder.lexicon_walk cimport LexiconWalk, Subtree
-from kanaforge.decoder.ngrams cimport Ngrams
+from kanaforge.decoder.ngrams cimport Ngrams, _interpolate, _key
+from kanaforge.decoder.prefetching cimport prefetch
 from kanaforge.decoder.records cimport History, Step
 
 cdef enum:
     MAX_KEPT = 128
     FAVOURITES = 15
+    BATCH = 32  # entries whose waits for memory overlap
 
 cdef struct Shortlist:  # the cheapest entries so far, in order
     int entries[MAX_KEPT + 1]
@@ -29,8 +31,16 @@ cdef class NextWords:
     cdef void any_word(self, const History* history, Shortlist* found) noexcept
     cdef void word_in(self, const History* history, const Subtree* subtree,
                       Shortlist* found) noexcept
-    cdef void _try_arcs(self, const History* history, int level, Shortlist* found) noexcept
+    @cython.locals(arc=int, count=int, kept=int)
+    cdef void _try_arcs(self, const History* history, int level, const Subtree* subtree,
+                        Shortlist* found) noexcept
+    @cython.locals(count=int)
+    cdef void _try_common(self, const History* history, int entry, int end, int least,
+                          Shortlist* found) noexcept
+    cdef void _prefetch(self, const History* history, const int* entries, int count) noexcept
     cdef int* _favourites(self, const History* history, int level) noexcept
+    @cython.locals(arc=int, count=int, cost=int)
+    cdef void _try_bigrams(self, const History* history, Shortlist* found) noexcept
     cdef inline int _word_of_arc(self, int arc) noexcept
     cdef bint _try(self, const History* history, int entry, Shortlist* found) noexcept
 

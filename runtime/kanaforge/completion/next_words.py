@@ -4,8 +4,10 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.kanaforge.completion.next_words import FAVOURITES, Shortlist
+from cython.cimports.kanaforge.completion.next_words import BATCH, FAVOURITES, Shortlist
 from cython.cimports.kanaforge.decoder.lexicon_walk import MAX_DEPTH, LexiconWalk
+from cython.cimports.kanaforge.decoder.ngrams import _interpolate, _key
+from cython.cimports.kanaforge.decoder.prefetching import prefetch
 from cython.cimports.kanaforge.decoder.records import INFINITE, NONE, History, Step
 
 from kanaforge.decoder.ngrams import word_ngrams
@@ -56,9 +58,10 @@ class NextWords:
     def any_word(self, history: Any, found: Any) -> None:
         for level in range(2, -1, -1):
             if history.end[level] - history.first[level] <= FEW_ARCS:
-                self._try_arcs(history, level, found)
+                self._try_arcs(history, level, cython.NULL, found)
             else:
                 favourites = self._favourites(history, level)
+                self._prefetch(history, favourites, FAVOURITES)
                 for place in range(FAVOURITES):
                     # They are in order, unless a longer ending has them, and then they were tried.
                     if not self._try(history, favourites[place], found):
@@ -70,27 +73,61 @@ class NextWords:
         while level < 3 and history.end[level] - history.first[level] > MANY_ARCS:
             level += 1
         if level < 3:
-            for arc in range(history.first[level], history.end[level]):
-                entry = self.usual_entries[self._word_of_arc(arc)]
-                depth = self.lexicon.depth(entry)
-                if subtree.first[depth] <= entry < subtree.end[depth]:
-                    self._try(history, entry, found)
+            self._try_arcs(history, level, subtree, found)
         # Then the commonest of the others, which all pay for backing off from that ending.
         least = history.word_backoff - CLASS_SLACK if level == 0 else -SLACK
         for longer in range(max(level, 1), 3):
             least += history.longer_backoffs[longer - 1]
         for depth in range(MAX_DEPTH + 1):
-            entry = subtree.first[depth]
-            while entry < subtree.end[depth]:
+            self._try_common(history, subtree.first[depth], subtree.end[depth], least, found)
+
+    def _try_arcs(self, history: Any, level: int, subtree: Any, found: Any) -> None:
+        """Try the successors of an ending: those in a subtree, or all if that is NULL."""
+        batch = cython.declare(cython.int[BATCH])
+        arc = history.first[level]
+        while arc < history.end[level]:
+            count, kept = min(history.end[level] - arc, BATCH), 0
+            for place in range(count):
+                batch[place] = self.usual_entries[self._word_of_arc(arc + place)]
+            for place in range(count):
+                entry = batch[kept] = batch[place]
+                depth = self.lexicon.depth(entry)
+                kept += not subtree or subtree.first[depth] <= entry < subtree.end[depth]
+            self._prefetch(history, batch, kept)
+            for place in range(kept):
+                self._try(history, batch[place], found)
+            arc += count
+
+    def _try_common(self, history: Any, entry: int, end: int, least: int, found: Any) -> None:
+        """Try the entries up to `end` that could get in if the history added only `least`."""
+        batch = cython.declare(cython.int[BATCH])
+        while entry < end:
+            count = 0
+            while entry < end and count < BATCH:
                 if self.block_costs[entry >> BLOCK_BITS] + least > found.limit:
                     entry |= (1 << BLOCK_BITS) - 1
-                elif self.lexicon.entries[entry].cost + least <= found.limit:
-                    self._try(history, entry, found)
+                else:
+                    batch[count] = entry
+                    count += self.lexicon.entries[entry].cost + least <= found.limit
                 entry += 1
+            self._prefetch(history, batch, count)
+            for place in range(count):
+                number = batch[place]  # the limit may have fallen since it was listed
+                cost = max(
+                    self.block_costs[number >> BLOCK_BITS], self.lexicon.entries[number].cost
+                )
+                if cost + least <= found.limit:
+                    self._try(history, number, found)
 
-    def _try_arcs(self, history: Any, level: int, found: Any) -> None:
-        for arc in range(history.first[level], history.end[level]):
-            self._try(history, self.usual_entries[self._word_of_arc(arc)], found)
+    def _prefetch(self, history: Any, entries: Any, count: int) -> None:
+        """Ask for what `_try` will read. Waiting for memory would take most of its time."""
+        for place in range(count):
+            prefetch(self.lexicon.entries + max(entries[place], 0))
+        for place in range(count):
+            key = _key(self.lexicon.entries + max(entries[place], 0))
+            arc = _interpolate(history.first[0], history.end[0], key)
+            prefetch(cython.address(self.ngrams.bigram_filter[arc >> 2]))
+            prefetch(cython.address(self.ngrams.arcs[arc]))
 
     def _favourites(self, history: Any, level: int) -> Any:
         """The likeliest successors of the history's last `level + 1` words."""
@@ -103,16 +140,32 @@ class NextWords:
             shorter.end[longer], shorter.longer_backoffs[longer - 1] = shorter.first[longer], 0
         found = cython.declare(Shortlist)
         begin_shortlist(cython.address(found), FAVOURITES, FAVOURITE_COST)
-        for arc in range(history.first[level], history.end[level]):
-            word = self._word_of_arc(arc)
-            # An arc has its bigram's whole gain, but only the last part of a longer n-gram's.
-            least = self.ngrams.unigram_costs[word] + self.ngrams._cost(arc)
-            if level or least <= found.limit:
-                self._try(cython.address(shorter), self.usual_entries[word], cython.address(found))
+        if level:
+            self._try_arcs(cython.address(shorter), level, cython.NULL, cython.address(found))
+        else:
+            self._try_bigrams(cython.address(shorter), cython.address(found))
         slot[0] = key
         for place in range(FAVOURITES):
             slot[1 + place] = found.entries[place] if place < found.count else NONE
         return slot + 1
+
+    def _try_bigrams(self, history: Any, found: Any) -> None:
+        """A bigram's arc has its whole gain, so most are ruled out without a look at the entry."""
+        batch, costs = cython.declare(cython.int[BATCH]), cython.declare(cython.int[BATCH])
+        arc, end = history.first[0], history.end[0]
+        while arc < end:
+            count = 0
+            while arc < end and count < BATCH:
+                word = batch[count] = self._word_of_arc(arc)
+                cost = costs[count] = self.ngrams.unigram_costs[word] + self.ngrams._cost(arc)
+                count += cost <= found.limit
+                arc += 1
+            for place in range(count):
+                batch[place] = self.usual_entries[batch[place]]
+            self._prefetch(history, batch, count)
+            for place in range(count):
+                if costs[place] <= found.limit:
+                    self._try(history, batch[place], found)
 
     def _word_of_arc(self, arc: int) -> int:
         word: int = (self.ngrams.arcs[arc] >> KEY_SHIFT) * UNSCRAMBLER & KEY_MASK
