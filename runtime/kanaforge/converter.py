@@ -254,7 +254,7 @@ class Converter:
         try:
             self._engine.history.forget(reading and commits.as_decoded(reading), surface)
         finally:
-            self._engine.personalizer.preferences.reset()
+            self._engine.personalizer.reset()
 
     def add_dictionary(self, path: File) -> None:
         """Add the words of an SKK dictionary, or of an input method's export."""

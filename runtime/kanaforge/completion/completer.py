@@ -8,10 +8,9 @@ from kanaforge.completion.next_words import NextWords
 from kanaforge.completion.phrases import PhraseSearch
 from kanaforge.completion.set_phrases import set_phrases
 from kanaforge.conversion.engine import Engine
+from kanaforge.conversion.spellings import hiragana_of
 from kanaforge.input.request import Request
-from kanaforge.input.typed_text import compose_kana
 from kanaforge.paths import Candidate
-from kanaforge.text.kana import to_hiragana
 
 _CONTEXT = 12
 """Characters. Only the n-grams read the context here, and they look back three words."""
@@ -27,7 +26,7 @@ class Completer:
         self._idle: list[PhraseSearch] = []
 
     def complete(self, request: Request, k: int) -> list[Candidate]:
-        typed = to_hiragana(compose_kana(request.reading, 0, request.end)[0])
+        typed = hiragana_of(request.reading)
         phrases = self._phrases(request, typed, k)
         formulas = set_phrases(typed, phrases[0] if phrases else None)
         phrases[1:1] = islice(filter(self._is_allowed, formulas), k // 2)
@@ -61,8 +60,9 @@ class Completer:
         return not any(surface in phrase.surface for _, _, surface in banned)
 
     def _phrases(self, request: Request, typed: str, k: int) -> list[Candidate]:
-        is_first = request.context.endswith(_SENTENCE_ENDS)
-        request = request._replace(context="" if is_first else request.context[-_CONTEXT:])
+        if request.context:
+            is_first = request.context.endswith(_SENTENCE_ENDS)
+            request = request._replace(context="" if is_first else request.context[-_CONTEXT:])
         try:
             search = self._idle.pop()
         except IndexError:

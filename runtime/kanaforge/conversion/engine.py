@@ -60,6 +60,7 @@ class Engine:
         )
         self.recent_spellings: dict[object, Any] = {}
         """For `spellings.spell`."""
+        self._last_laid_out: tuple[Request, Layout, Query] | None = None
         self._reopen = reopen
         if self.history.is_used:  # now, so that a bad file is named before the first key
             self.personalizer.preferences.follow_others()
@@ -82,15 +83,21 @@ class Engine:
         return self.decoders.best_surfaces(queries, self.search, weights)
 
     def query(self, request: Request) -> Query:
-        return self._ask(lay_out(request)).query
+        return self._ask(request)[1].query
+
+    def laid_out(self, request: Request) -> tuple[Layout, Query]:
+        """By the model alone. A key's conversion, completion and candidates often ask the same."""
+        if (last := self._last_laid_out) is None or last[0] != request:
+            layout = lay_out(request)
+            last = self._last_laid_out = request, layout, self.queries.laid_out(layout)
+        return last[1:]
 
     def best_surface(self, request: Request, weights: Vector) -> str:
         return self._best_surface(self.query(request), weights)
 
     def best_path(self, request: Request, weights: Vector) -> SearchResult:
         """Its one path has only a surface and words."""
-        layout = lay_out(request)
-        asked = self._ask(layout)
+        layout, asked = self._ask(request)
         if asked.query.banned:
             return SearchResult(self.ranked(asked.query, self.search, weights)[:1], layout, asked)
         return SearchResult(
@@ -98,8 +105,7 @@ class Engine:
         )
 
     def paths(self, request: Request, search: SearchLimits, weights: Vector) -> SearchResult:
-        layout = lay_out(request)
-        asked = self._ask(layout)
+        layout, asked = self._ask(request)
         if asked.is_decided:
             search = search._replace(margin=math.inf)
         paths = self.ranked(asked.query, search, weights)
@@ -112,8 +118,7 @@ class Engine:
 
     def explain(self, request: Request, surface: str, weights: Vector) -> SearchResult:
         """The paths that write exactly this surface."""
-        layout = lay_out(request)
-        asked = self._ask(layout)
+        layout, asked = self._ask(request)
         query = asked.query
         words = [word for word in self.decoders.words(query) if word[:3] not in query.banned]
         aligned = aligned_words(words, len(query.text), query.text[: query.context] + surface)
@@ -146,11 +151,11 @@ class Engine:
     def tokens(self, path: RawPath, layout: Layout) -> list[Token]:
         return unpack_tokens(path[0], path[-1], self.class_pos, layout.origins, layout.context)
 
-    def _ask(self, layout: Layout) -> PersonalQuery:
-        query = self.queries.laid_out(layout)
+    def _ask(self, request: Request) -> tuple[Layout, PersonalQuery]:
+        layout, query = self.laid_out(request)
         if self.user_words.version or self.history.is_used:
-            return self.personalizer.personalize(query, layout.open_stretches)
-        return PersonalQuery(query)
+            return layout, self.personalizer.personalize(query, layout.open_stretches)
+        return layout, PersonalQuery(query)
 
     def _best_surface(self, query: Query, weights: Vector) -> str:
         if query.banned:

@@ -11,8 +11,8 @@ from kanaforge.conversion.grouping import is_function_word
 from kanaforge.conversion.number_forms import number_forms
 from kanaforge.decoder.query import SearchLimits
 from kanaforge.index.format import UNITS_PER_NAT
-from kanaforge.input.layout import lay_out
 from kanaforge.input.request import Request
+from kanaforge.input.scanning import is_plain
 from kanaforge.input.typed_text import compose_kana
 from kanaforge.paths import Token
 from kanaforge.text.kana import to_hiragana, to_katakana
@@ -62,7 +62,7 @@ class SegmentSpellings:
         self, engine: Engine, window: Window, search: SearchLimits, weights: Vector
     ) -> None:
         self._engine, self._typed = engine, window.typed
-        self.reading = _hiragana(window.typed)
+        self.reading = hiragana_of(window.typed)
         self.kana = {self.reading: "hiragana"}
         self.kana.setdefault(to_katakana(self.reading), "katakana")
         self._cheapest_homophones: dict[int, float] = {}
@@ -112,20 +112,19 @@ class SegmentSpellings:
         engine, (before, typed, after, reads_katakana) = self._engine, window
         end, text = len(typed), typed + after
         boundaries, spans = ([end], {end: (len(text), after)}) if after else ([], {})
-        layout = lay_out(Request(text, 0, len(text), before, boundaries, spans, reads_katakana))
-        query = engine.queries.laid_out(layout)
+        request = Request(text, 0, len(text), before, boundaries, spans, reads_katakana)
+        layout, query = engine.laid_out(request)
         if engine.user_words.has_suppressed:
             banned = engine.personalizer.banned(query.lookup, *layout.open_stretches[0])
             query = query._replace(banned=banned)
         paths = engine.ranked(query, search, weights, with_features=False)
-        return [
-            (
-                path[0][: len(path[0]) - len(after)],
-                path[2] - paths[0][2],
-                [word for word in engine.tokens(path, layout) if word.start < end],
-            )
-            for path in paths
-        ]
+        ways: list[tuple[str, float, Words]] = []
+        for path in paths:
+            words = engine.tokens(path, layout)
+            while words[-1].start >= end:
+                words.pop()
+            ways.append((path[0][: len(path[0]) - len(after)], path[2] - paths[0][2], words))
+        return ways
 
     def _kind(self, surface: str, cost: float, words: Words) -> str:
         first = words[0]
@@ -156,7 +155,7 @@ class SegmentSpellings:
 
     def _cheapest_homophone(self, first: Token) -> float:
         if first.end not in self._cheapest_homophones:
-            homophones = self._engine.model_words.homophones(_hiragana(self._typed[: first.end]))
+            homophones = self._engine.model_words.homophones(hiragana_of(self._typed[: first.end]))
             cost = homophones[0].cost / UNITS_PER_NAT if homophones else first.unigram_cost
             self._cheapest_homophones[first.end] = cost
         return self._cheapest_homophones[first.end]
@@ -178,7 +177,7 @@ def spell(
 def stems_of(words: Words, typed: str) -> list[Stem]:
     """The longest first. `typed` is the text that the words' positions count in."""
     return [
-        Stem(_hiragana(typed[words[0].start : last.end]), last.pos, surface_of(words[count:]))
+        Stem(hiragana_of(typed[words[0].start : last.end]), last.pos, surface_of(words[count:]))
         for count, last in reversed(list(enumerate(words, start=1)))
     ]
 
@@ -187,7 +186,9 @@ def surface_of(words: Words) -> str:
     return "".join([word.surface for word in words])
 
 
-def _hiragana(typed: str) -> str:
+def hiragana_of(typed: str) -> str:
+    if is_plain(typed, len(typed)):
+        return typed
     return to_hiragana(compose_kana(typed, 0, len(typed))[0])
 
 

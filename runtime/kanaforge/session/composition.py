@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from kanaforge.input.request import Span
@@ -48,4 +48,4 @@ class Composition:
             if last <= start or first >= end
         }
         kana = self.kana[:start] + text + self.kana[end:]
-        return replace(self, kana=kana, cursor=start + len(text), pending=pending, decided=decided)
+        return type(self)(kana, start + len(text), pending, decided)

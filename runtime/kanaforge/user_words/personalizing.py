@@ -38,9 +38,25 @@ class Personalizer:
         self._words = words
         self._history = history
         self._prices = Prices(words, model_words, convert_alone)
+        self._last: tuple[object, PersonalQuery] | None = None
+        """A key's conversion and its completion often ask the same."""
 
     def personalize(self, query: Query, open_stretches: Sequence[Span]) -> PersonalQuery:
         """`open_stretches` are the parts of the query's text that are still to be converted."""
+        if self._history.is_used:
+            self.preferences.follow_others()
+        versions = self._words.version, self.preferences.version, self._history.dates_written
+        asked = query, open_stretches, versions
+        if (last := self._last) is None or last[0] != asked:
+            last = self._last = asked, self._personalized(query, open_stretches)
+        return last[1]
+
+    def reset(self) -> None:
+        """Hold no text that the history has erased."""
+        self.preferences.reset()
+        self._last = None
+
+    def _personalized(self, query: Query, open_stretches: Sequence[Span]) -> PersonalQuery:
         offers: list[Offer] = []
         banned: list[Placed] = []
         learnt: list[Span] = []
@@ -51,11 +67,10 @@ class Personalizer:
             for start, end in open_stretches:
                 is_decided |= self._add_entries(query, start, end, alone, offers, banned, listed)
         if self._history.is_used:
-            self.preferences.follow_others()
             for start, end in open_stretches:
                 offers += self.preferences.offers(query.text, start, end)
             is_decided |= self._add_repeats(query.text, alone, offers, learnt)
-        query = query._replace(banned=banned, offers=offers)
+        query = Query(*query[:6], banned, offers)
         return PersonalQuery(query, learnt, listed, is_decided)
 
     def banned(self, text: str, start: int, end: int) -> list[Placed]:

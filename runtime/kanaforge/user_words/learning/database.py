@@ -27,7 +27,10 @@ _SCHEMA = f"""
         reading TEXT, surface TEXT, words TEXT, uses REAL, corrections REAL, completes INT,
         alone INT, chosen INT, used INT, PRIMARY KEY (reading, surface)
     ) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS by_initial ON phrases (substr(reading, 1, 1), used) WHERE completes;
+    CREATE INDEX IF NOT EXISTS by_initial ON phrases (
+        substr(reading, 1, 1), used,
+        reading, surface, uses, completes -- so that completion need not read the table
+    ) WHERE completes;
     CREATE TABLE IF NOT EXISTS sequels (
         context TEXT, reading TEXT, surface TEXT, uses REAL, used INT,
         PRIMARY KEY (context, reading, surface)

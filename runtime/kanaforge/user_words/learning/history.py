@@ -4,9 +4,10 @@ Time is counted in commits, so nothing fades while the user is away.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import batched
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,8 +25,10 @@ MAX_BYTES = 64 << 20
 _DROPPED_SHARE = 16
 """A full history drops one part in so many of its time, the oldest."""
 _SCANNED_ROWS = 32
+_REMEMBERED_PREFIXES = 1024
 _FLAGS = 2, 4, 8
 """For the last fields of `CommittedWord`. The bit 1 is always set, which keeps NUL out."""
+_FLAG_VALUES = [tuple(bool(flags & bit) for bit in _FLAGS) for flags in range(2 * _FLAGS[-1])]
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -49,7 +52,7 @@ class Phrase(NamedTuple):
         for reading_length, surface_length, flags in batched(map(ord, self.words), 3, strict=True):
             reading = self.reading[read : (read := read + reading_length)]
             surface = self.surface[written : (written := written + surface_length)]
-            words.append(CommittedWord(reading, surface, *(bool(flags & bit) for bit in _FLAGS)))
+            words.append(tuple.__new__(CommittedWord, (reading, surface, *_FLAG_VALUES[flags])))
         return words
 
 
@@ -74,6 +77,9 @@ class Receipt(NamedTuple):
 Completion = tuple[str, str, float]
 """A reading, a surface, and how often it was used, faded."""
 
+_Usage = tuple[str, str, float, int]
+"""A reading, a surface, its uses, and the time of the last."""
+
 _KEYS = {"phrases": "reading = ? AND surface = ?"}
 _KEYS["sequels"] = f"context = ? AND {_KEYS['phrases']}"
 
@@ -83,7 +89,16 @@ class CommitHistory:
         self.is_used = path is not None
         self.now = 0
         self.extras = extras
+        self.dates_written = 0
+        """Work during which this grows depends on the time of day, and must not be remembered."""
         self._path = path
+        self._by_prefix: dict[str, list[Phrase]] = {}
+        """All the phrases with some beginning, where they are few. Later keys filter them."""
+        self._samples: dict[str, list[_Usage]] = {}
+        """For a beginning that very many phrases have: the first of them, and the recent ones."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_by_prefix": {}, "_samples": {}}
 
     @cached_property
     def database(self) -> Database:
@@ -94,16 +109,24 @@ class CommitHistory:
 
     def write_out(self, surface: str) -> str:
         """A date is stored as its form, and written for the day on which it is used."""
-        return self.extras.from_pattern(surface) if PATTERN_MARK in surface else surface
+        if PATTERN_MARK not in surface:
+            return surface
+        self.dates_written += 1
+        return self.extras.from_pattern(surface)
 
     def fading(self, used: int) -> float:
         return float(0.5 ** (max(self.now - used, 0) / HALF_LIFE))
 
-    def read_clock(self) -> None:
+    def refresh(self) -> None:
+        """Call it when another connection has written."""
+        self._drop_remembered()
         self.now = self.database.value("SELECT now FROM clock")
 
     def phrases(self, reading: str) -> list[Phrase]:
         """The latest first."""
+        if (known := self._remembered(reading)) is not None:
+            exact = [each for each in known if each.reading == reading]
+            return sorted(exact, key=attrgetter("used"), reverse=True)
         rows = self.database.run(
             "SELECT * FROM phrases WHERE reading = ? ORDER BY used DESC LIMIT ?",
             (reading, _SCANNED_ROWS),
@@ -130,22 +153,9 @@ class CommitHistory:
         """The most used first. Where very many phrases start so, only recent ones are sure."""
         if not self.is_used or not prefix:
             return []
-        end = prefix + _LAST_CHARACTER
-        rows = self.database.run(
-            "SELECT reading, surface, uses * completes, used FROM phrases "
-            "WHERE reading >= ? AND reading < ? LIMIT ?",
-            (prefix, end, _SCANNED_ROWS),
-        )
-        if len(rows) == _SCANNED_ROWS:
-            rows += self.database.run(
-                "SELECT reading, surface, uses, used FROM ("
-                "  SELECT reading, surface FROM phrases WHERE substr(reading, 1, 1) = ?1"
-                "  AND completes ORDER BY used DESC LIMIT 8 * ?4"
-                ") AS recent CROSS JOIN phrases USING (reading, surface) "
-                "WHERE +recent.reading >= ?2 AND +recent.reading < ?3 LIMIT ?4",
-                (prefix[0], prefix, end, _SCANNED_ROWS),
-            )
-        return self._strongest(dict.fromkeys(rows), limit)
+        with LOCK:  # or a commit might come between the look-up and its caching
+            rows = self._samples.get(prefix) or self._usages(prefix)
+        return self._strongest(rows, limit)
 
     def following(self, context: str, limit: int) -> list[Completion]:
         """What was committed after text that ended alike, the most used first."""
@@ -162,7 +172,7 @@ class CommitHistory:
         """Record one commit. `trust` scales the corrections of earlier phrases that it tested."""
         phrases: dict[tuple[str, ...], Phrase | None] = {}
         sequels: dict[tuple[str, ...], Sequel | None] = {}
-        with self.database.transaction():
+        with self._writing():
             self.is_used = True
             self.now = self.database.value("UPDATE clock SET now = now + 1 RETURNING now")
             for key, factor in trust.items():
@@ -186,7 +196,7 @@ class CommitHistory:
 
     def undo(self, receipt: Receipt) -> None:
         """Rows that have since been changed or erased stay as they are."""
-        with self.database.transaction():
+        with self._writing():
             for table, rows in (("phrases", receipt.phrases), ("sequels", receipt.sequels)):
                 statement = f"DELETE FROM {table} WHERE {_KEYS[table]} AND used = ? RETURNING 1"
                 for key, old in rows.items():
@@ -198,13 +208,54 @@ class CommitHistory:
         if not self.is_used:
             return
         with LOCK:
-            with self.database.transaction():
+            with self._writing():
                 if reading is None and surface is None:
                     self.database.run("DELETE FROM phrases")
                     self.database.run("DELETE FROM sequels")
                 else:
                     self._erase(reading, surface)
             self.database.wipe_deleted()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self.database.transaction():
+            self._drop_remembered()
+            yield
+
+    def _drop_remembered(self) -> None:
+        self._by_prefix.clear()
+        self._samples.clear()
+
+    def _remembered(self, prefix: str) -> list[Phrase] | None:
+        """All the phrases that start so, if this key or the one before it has read them."""
+        known = self._by_prefix.get(prefix)
+        if known is None and (wider := self._by_prefix.get(prefix[:-1])) is not None:
+            return [each for each in wider if each.reading.startswith(prefix)]
+        return known
+
+    def _usages(self, prefix: str) -> list[_Usage]:
+        end = prefix + _LAST_CHARACTER
+        if (phrases := self._remembered(prefix)) is None:
+            found = self.database.run(
+                "SELECT * FROM phrases WHERE reading >= ? AND reading < ? LIMIT ?",
+                (prefix, end, _SCANNED_ROWS),
+            )
+            phrases = [tuple.__new__(Phrase, row) for row in found]
+        rows = [(each[0], each[1], each.uses, each.used) for each in phrases if each.completes]
+        if len(self._by_prefix) + len(self._samples) >= _REMEMBERED_PREFIXES:
+            self._drop_remembered()
+        if len(phrases) < _SCANNED_ROWS:
+            self._by_prefix[prefix] = phrases
+            return rows
+        rows += self.database.run(
+            "SELECT * FROM ("
+            "  SELECT reading, surface, uses, used FROM phrases WHERE substr(reading, 1, 1) = ?1"
+            "  AND completes ORDER BY used DESC LIMIT 8 * ?4"
+            ") WHERE +reading >= ?2 AND +reading < ?3 LIMIT ?4",
+            (prefix[0], prefix, end, _SCANNED_ROWS),
+        )
+        rows = self._samples[prefix] = list(dict.fromkeys(rows))
+        return rows
 
     def _updated(self, old: Phrase, lesson: Lesson) -> Phrase:
         correction = max(word.correction for word in lesson.words)
@@ -275,9 +326,7 @@ class CommitHistory:
         rows = self.database.run("SELECT * FROM phrases WHERE instr(reading, ?)", (reading,))
         return map(Phrase._make, rows)
 
-    def _strongest(
-        self, rows: Iterable[tuple[str, str, float, int]], limit: int
-    ) -> list[Completion]:
+    def _strongest(self, rows: Iterable[_Usage], limit: int) -> list[Completion]:
         found = [(row[0], row[1], row[2] * self.fading(row[3])) for row in rows if row[2]]
         found.sort(key=itemgetter(2), reverse=True)
         return [(reading, self.write_out(text), uses) for reading, text, uses in found[:limit]]

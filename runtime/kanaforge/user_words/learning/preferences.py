@@ -12,7 +12,12 @@ from kanaforge.decoder.query import Offer, OwnWord, Placed
 from kanaforge.index.format import UNITS_PER_NAT
 from kanaforge.input.scanning import ReadingFinder
 from kanaforge.user_words.learning.history import CommitHistory, Phrase
-from kanaforge.user_words.learning.phrases import HAS_HIRAGANA, MAX_PHRASE_CHARACTERS, opens_clause
+from kanaforge.user_words.learning.phrases import (
+    HAS_HIRAGANA,
+    MAX_PHRASE_CHARACTERS,
+    CommittedWord,
+    opens_clause,
+)
 from kanaforge.user_words.locking import LOCK
 from kanaforge.user_words.model_words import MORA_GAIN, ModelWords, cost_by_length, to_units
 from kanaforge_schemas.words import UNKNOWN_ID
@@ -61,6 +66,8 @@ class Preferences:
     def __init__(self, history: CommitHistory, model_words: ModelWords) -> None:
         self._history = history
         self._model_words = model_words
+        self.version = 0
+        """Changes whenever the history may have."""
         self.reset()
 
     def reset(self) -> None:
@@ -72,6 +79,7 @@ class Preferences:
             self._fresh_readings: set[str] = set()
             self._seen_until = 0
             self._seen_version: tuple[int, int] | None = None
+            self.version += 1
 
     def follow_others(self) -> None:
         """Take in what other converters have done to the history's file."""
@@ -80,10 +88,11 @@ class Preferences:
             with LOCK:
                 version = database.value("PRAGMA data_version"), database.connections_made
                 if version != self._seen_version:
-                    self._history.read_clock()
+                    self._history.refresh()
                     self._clear_caches()
                     self._find_new_readings()
                     self._seen_version = version
+                    self.version += 1
 
     def note_changes(self, readings: Collection[str]) -> None:
         """Take in what this converter has done."""
@@ -95,6 +104,7 @@ class Preferences:
                 self._words.pop(reading, None)
                 self._rows.pop(reading, None)
             self._fresh_readings.clear()
+            self.version += 1
 
     def offers(self, text: str, start: int, end: int) -> list[Offer]:
         """The corrected words of each learnt phrase whose reading occurs in this stretch."""
@@ -144,7 +154,7 @@ class Preferences:
             for phrase in self._phrases(text[first:last]):
                 words = [
                     (first + start, first + start + len(reading), surface)
-                    for start, reading, surface in self._placed(phrase, only_corrected=True)
+                    for start, reading, surface in self._placed(phrase.split(), only_corrected=True)
                 ]
                 if any(word in rejected for word in words):
                     trust[phrase[:2]] = DISTRUST * self._history.fading(phrase.used)
@@ -186,37 +196,38 @@ class Preferences:
 
     def _gaining_words(self, phrase: Phrase, odds: float) -> Iterator[OwnWord]:
         """`odds` are those that the user writes the reading this way, and not another."""
-        count = min(phrase.corrections, MAX_CORRECTIONS) * self._history.fading(phrase.used)
+        words, fading = phrase.split(), self._history.fading(phrase.used)
+        count = min(phrase.corrections, MAX_CORRECTIONS) * fading
         count *= min(odds, 1) ** MINORITY_POWER
         age = self._history.now - phrase.used
         freshness = min(count, 1) ** 2 * 0.5 ** (age / FRESH_HALF_LIFE)
         if freshness > _NO_LONGER_FRESH:
             self._fresh_readings.add(phrase.reading)
-        corrected = list(self._placed(phrase, only_corrected=True))
+        corrected = list(self._placed(words, only_corrected=True))
         neighbours = len(phrase.reading) - sum(len(word[1]) for word in corrected)
-        is_respelt = any(word.is_respelt for word in phrase.split())
+        is_respelt = any(word.is_respelt for word in words)
         gain = (
             (FRESH_SPELLING_GAIN if is_respelt else FRESH_GAIN) * freshness
             + (WORD_GAIN + NEIGHBOUR_GAIN * min(neighbours, MAX_NEIGHBOURS)) * count
             + HABIT_GAIN * max(min(count, odds) - HABIT_CORRECTIONS, 0)
-            + MAJORITY_GAIN
-            * math.log(min(max(odds, 1), MAX_ODDS))
-            * self._history.fading(phrase.used)
+            + MAJORITY_GAIN * math.log(min(max(odds, 1), MAX_ODDS)) * fading
         )
         for word in corrected:
             yield from self._cheaper(*word, gain / len(corrected), freshness, min(count, 1))
 
     def _repeat(self, phrase: Phrase, gain: float) -> Repeat:
-        fading = self._history.fading(phrase.used)
-        placed = list(self._placed(phrase, only_corrected=False))
+        committed, fading = phrase.split(), self._history.fading(phrase.used)
+        placed = list(self._placed(committed, only_corrected=False))
         words = [each for word in placed for each in self._cheaper(*word, gain * fading, fading, 0)]
-        opens = zip(placed, phrase.split(), strict=True)
+        opens = zip(placed, committed, strict=True)
         return Repeat(words, [at for (at, _, _), word in opens if word.opens_segment or not at])
 
-    def _placed(self, phrase: Phrase, only_corrected: bool) -> Iterator[tuple[int, str, str]]:
+    def _placed(
+        self, words: Sequence[CommittedWord], only_corrected: bool
+    ) -> Iterator[tuple[int, str, str]]:
         """Each word's start in the phrase, its reading and its surface."""
         start = 0
-        for word in phrase.split():
+        for word in words:
             if word.correction or not only_corrected:
                 yield start, word.reading, self._history.write_out(word.surface)
             start += len(word.reading)
@@ -236,4 +247,5 @@ class Preferences:
         )
         lowering = to_units(gain + max(drop, 0))
         for word in words if lowering > _NO_GAIN else ():
-            yield OwnWord(start, start + len(reading), *word[2:5], word.cost - lowering, *word[6:])
+            fields = start, start + len(reading), *word[2:5], word.cost - lowering, *word[6:]
+            yield tuple.__new__(OwnWord, fields)
