@@ -133,7 +133,7 @@ def test_raw_japanese_is_split_as_the_corpus_was(run, weather_model, tmp_path, m
     expected = kneser_ney_perplexity(run, weather_model)
     assert kneser_ney_perplexity(run, weather_model, text) == pytest.approx(expected)
 
-    monkeypatch.setattr(typed_text, "_from_pipeline", lambda name: None)
+    monkeypatch.setattr(typed_text, "sudachi_function", lambda name: None)
     assert "kanaforge[pipeline]" in run("perplexity", "--model", weather_model, text, status=1)
 
 

@@ -165,3 +165,8 @@ def test_a_run_of_unrelated_hiragana_words_is_counted(sample_model):
 def test_names_with_a_title_are_counted(sample_model, reading, surface, count):
     path = Converter.load(sample_model).explain(reading, surface)
     assert path.features["addressed_names"] == count
+
+
+def test_tiny_sources_do_not_make_a_word_look_narrow(sample_model):
+    traits = ModelTables.open(sample_model).read(WORD_TRAITS)
+    assert 0 < max(traits["few_sources"].to_pylist()) < 0.05

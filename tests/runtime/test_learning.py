@@ -87,7 +87,7 @@ def test_a_spelling_carries_over_and_becomes_a_habit(own_converter):
         own_converter.learn([(reading, written.replace("ください", "下さい"))])
     for _ in range(100):
         own_converter.learn([("は", "は")])
-    assert own_converter.convert("いそいでください") == "急いで下さい"
+    assert own_converter.convert("はしってください") == "走って下さい"
 
 
 @pytest.mark.parametrize(

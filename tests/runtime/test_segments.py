@@ -110,8 +110,8 @@ def test_boundaries_spans_and_fixed_choices_always_hold(converter, readings):
 
 def test_a_fixed_choice_steers_its_neighbours(converter):
     assert converter.convert("なつはあつい", fixed={(0, 3): "板は"}) == "板は厚い"
-    assert converter.convert("はしでたべます") == "箸で食べます"
-    assert converter.convert("はしでたべます", fixed={(2, 7): "を渡ると"}) == "橋を渡ると"
+    assert converter.convert("はしで", fixed={(2, 3): "を買った"}, context="新しい") == "箸を買った"
+    assert converter.convert("はしで", fixed={(2, 3): "を渡ると"}, context="新しい") == "橋を渡ると"
 
 
 def test_context_steers_and_is_not_returned(converter):

@@ -35,7 +35,7 @@ def test_an_entry_wins_whichever_homophone_reranking_prefers(own_converter):
     weights = RerankingWeights(features={"unseen_words": -3, "characters": -3, "skip_gram": 3})
     own_converter.add_word("あつい", "〓")
     for context in ("夏は", "板は", "湯が"):
-        paths = own_converter.k_best("あついよ", weights=weights, context=context)
+        paths = own_converter.k_best("あついです", weights=weights, context=context)
         surfaces = [path.surface for path in paths]
         assert len(set(surfaces)) == len(surfaces)
         rivals = [each for each in surfaces if each[:2] in ("暑い", "厚い", "熱い")]

@@ -19,6 +19,8 @@ from kanaforge_schemas.reranking_tables import WORD_TRAITS
 
 # How much of a source's distribution is taken from the whole corpus's, for words that it lacks.
 _SMOOTHING = 0.3
+# A smaller source says little about which words it would not use.
+_TELLING_TOKENS = 1e5
 # Occurrences outside Aozora Bunko that every word is taken to have.
 _MODERN_PRIOR = 0.7
 
@@ -55,10 +57,12 @@ def word_traits(
     for name in sorted(corpus_sources):
         if tokens := by_source[name].sum():
             ratio = (1 - _SMOOTHING) * by_source[name] / tokens / shares + _SMOOTHING
-            # A small source says little about which words it would not use.
-            say = np.sqrt(weights[name]) * tokens / (tokens + 1e5)
+            say = np.sqrt(weights[name]) * tokens / (tokens + _TELLING_TOKENS)
             narrowness, total = narrowness - say * np.log(ratio), total + say
-    users = sum((by_source[name] > 0 for name in corpus_sources), np.zeros(len(counts))).clip(1)
+    users = np.full(len(counts), float(max(len(corpus_sources), 1)))
+    for name in corpus_sources:
+        users -= (by_source[name] == 0) * min(by_source[name].sum() / _TELLING_TOKENS, 1)
+    users = users.clip(1)
     occurrences = vocabulary.column("count")
     literary = sum(by_source[name] for name, kind in corpus_sources.items() if kind == "aozora")
     if np.sum(literary) == occurrences.sum():  # then it tells no word from another
