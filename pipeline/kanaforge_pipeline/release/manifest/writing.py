@@ -19,10 +19,7 @@ from kanaforge_schemas import layout
 from kanaforge_schemas.corpus_tables import TASKS
 from kanaforge_schemas.manifest import Manifest
 
-_LIBRARIES = (
-    *("kanaforge", "apache-beam", "pyarrow", "numpy", "scipy"),
-    *("sudachipy", "sudachidict_core", "gensim"),
-)
+_LIBRARIES = ("kanaforge", "apache-beam", "pyarrow", "numpy", "sudachipy", "sudachidict_core")
 
 
 def draft_manifest(
