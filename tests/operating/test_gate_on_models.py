@@ -14,10 +14,10 @@ from kanaforge.accuracy.changes import ChangedConversion, Conversions
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate import common_text
 from kanaforge_pipeline.release.gate.measuring import judge_again
-from kanaforge_pipeline.release.gate.models import StoredModel
 from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.report.page import render_page
 from kanaforge_pipeline.settings import BuildSettings, GateSettings
+from kanaforge_pipeline.storage.stored_model import ModelFiles
 from kanaforge_schemas.layout import find_version
 from kanaforge_schemas.manifest import Manifest
 
@@ -132,11 +132,12 @@ def test_a_counted_sentence_does_not_vouch_for_its_own_bigrams(tmp_path):
     for path, columns in tables.items():
         (tmp_path / path).parent.mkdir(parents=True)
         pq.write_table(pa.table(columns), tmp_path / path)
-    model = StoredModel(str(tmp_path), "whitespace", 2, dict.fromkeys(tables))
+    model = ModelFiles(str(tmp_path), dict.fromkeys(tables))
     sentences = ["a b", "a d", "a c b"]
     times = common_text.times_counted(model, sentences)
     assert times.tolist() == [2, 0, 0]
-    assert common_text.unknown_bigrams(model, sentences, times) == [(2, 3), (2, 3), (1, 4)]
+    words = common_text.split_words(sentences, "whitespace")
+    assert common_text.unknown_bigrams(model, words, times) == [(2, 3), (2, 3), (1, 4)]
 
 
 def test_the_page_opens_with_what_changed(current, garbage):

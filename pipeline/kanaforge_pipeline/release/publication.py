@@ -7,9 +7,9 @@ from typing import Any
 import xxhash
 
 from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.storage.stored_model import read_manifest
 from kanaforge_schemas import layout
 from kanaforge_schemas.errors import ModelError
-from kanaforge_schemas.manifest import Manifest
 
 PUBLICATION = "publication.json"
 
@@ -59,12 +59,6 @@ class Publication:
     def check_manifest(self, folder: str) -> None:
         if self.manifest_checksum:
             _check(files.join(folder, layout.MANIFEST), self.manifest_checksum)
-
-
-def read_manifest(folder: str) -> Manifest:
-    """Of a version on a disk or in a bucket."""
-    path = files.join(folder, layout.MANIFEST)
-    return Manifest.from_json(files.read_bytes(path), path)
 
 
 def _check(path: str, expected: str | None) -> None:

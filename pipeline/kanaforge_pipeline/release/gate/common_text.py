@@ -4,11 +4,13 @@ It is a sample of the current model's held-out sentences. Either model may have 
 them: the current one as a copy in another document, the new one because it holds out others.
 """
 
+import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +18,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kanaforge_pipeline.release.gate.models import StoredModel
+from kanaforge.tables.ngram_set import NgramSet
+from kanaforge.tables.row_groups import map_words
+from kanaforge.tables.vocabulary import places_in
+from kanaforge_pipeline.release.gate.models import THREADS
+from kanaforge_pipeline.storage.stored_model import ModelFiles
 from kanaforge_pipeline.tokens import sudachi, whitespace
 from kanaforge_schemas.tables import COUNTS, SENTENCES
 from kanaforge_schemas.words import EOS
@@ -27,7 +33,7 @@ MIN_SENTENCES_PER_SOURCE = 300
 MIN_HELD_OUT_SENTENCES = 30
 """Of a source with fewer, the sample is drawn from all sentences."""
 
-_FILES_AT_ONCE = 2
+Ngram = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -39,52 +45,58 @@ class CommonText:
     """Those of which the current model holds out so little that its counted sentences serve."""
 
 
-def draw_common_text(current: StoredModel, sources: Sequence[str]) -> CommonText:
+def draw_common_text(current: ModelFiles, sources: Sequence[str]) -> CommonText:
     """From the named sources: the loss of a source is another check's matter."""
-    held_out: dict[str, list[str]] = defaultdict(list)
-    counted: dict[str, list[str]] = defaultdict(list)
-    for rows in _each_file(
-        current, current.paths(SENTENCES), ["source", "held_out", "text"], _thinned
-    ):
-        for source, is_held_out, texts in rows:
-            (held_out if is_held_out else counted)[source] += texts
-    chosen = {*held_out, *counted} & {*sources} or {*held_out, *counted}
-    scarce = frozenset(each for each in chosen if len(held_out[each]) < MIN_HELD_OUT_SENTENCES)
+    # A file has sentences of one source, which are all counted or all held out.
+    names: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    for name in current.table_files(SENTENCES):
+        if len(rows := current.read_file(name, ["source", "held_out"], encoded=["source"])):
+            names[rows["source"][0].as_py(), rows["held_out"][0].as_py()].append(name)
+    present = {source for source, _ in names}
+    chosen = sorted(present & {*sources} or present)
     quota = max(MIN_SENTENCES_PER_SOURCE, SAMPLE_SENTENCES // max(len(chosen), 1))
     source_of: dict[str, str] = {}
-    for source in sorted(chosen):
-        texts = sorted({*held_out[source], *(counted[source] if source in scarce else ())})
+    scarce = set()
+    for source in chosen:
+        texts = _evenly_spaced(current, names[source, True], SAMPLE_SENTENCES)
+        if len(texts) < MIN_HELD_OUT_SENTENCES:
+            scarce.add(source)
+            texts += _evenly_spaced(current, names[source, False], MIN_SENTENCES_PER_SOURCE)
+        texts = sorted(set(texts))
         source_of |= dict.fromkeys(random.Random(0).sample(texts, min(quota, len(texts))), source)
-    return CommonText(list(source_of), list(source_of.values()), scarce)
+    return CommonText(list(source_of), list(source_of.values()), frozenset(scarce))
 
 
-def times_counted(model: StoredModel, sentences: Sequence[str]) -> NDArray[np.int64]:
+def times_counted(model: ModelFiles, sentences: Sequence[str]) -> NDArray[np.int64]:
     """How often the model has counted each sentence."""
     wanted = pa.array(sentences, pa.string())
 
-    def count(rows: pa.Table) -> NDArray[np.int64]:
+    def count(name: str) -> NDArray[np.int64]:
+        rows = model.read_file(name, ["held_out", "text"])
         found = pc.index_in(rows["text"], value_set=wanted).filter(pc.invert(rows["held_out"]))
         return np.bincount(found.drop_null().to_numpy(), minlength=len(wanted))
 
-    parts = _each_file(model, model.paths(SENTENCES), ["held_out", "text"], count)
-    return sum(parts, np.zeros(len(wanted), np.int64))
+    return _add_up(count, model.table_files(SENTENCES))
+
+
+def split_words(sentences: Sequence[str], tokenizer: str) -> list[list[str]]:
+    """Each sentence as the spellings that are counted."""
+    tokenized = (sudachi if tokenizer == "sudachi" else whitespace).tokenize(sentences)
+    words = [tokenized.forms[number].word for number in tokenized.tokens]
+    return [words[start:end] for start, end in pairwise(tokenized.offsets)]
 
 
 def unknown_bigrams(
-    model: StoredModel, sentences: Sequence[str], times: NDArray[np.int64], order: int = 2
+    model: ModelFiles, sentences: Sequence[list[str]], times: NDArray[np.int64], order: int = 2
 ) -> list[tuple[int, int]]:
     """For each sentence, its unknown bigram tokens and all of them, by spelling.
 
     What the sentence itself has added to the counts is taken off, given `times_counted`. With
     `order` 1, words stand in for bigrams.
     """
-    tokenize = sudachi.tokenize if model.tokenizer == "sudachi" else whitespace.tokenize
-    tokenized = tokenize(sentences)
-    words = [tokenized.forms[number].word for number in tokenized.tokens]
-    split = [words[start:end] for start, end in pairwise(tokenized.offsets)]
     bigrams = [
-        Counter(map("\t".join, pairwise([EOS, *each, EOS])) if order == 2 else each)
-        for each in split
+        Counter(pairwise([EOS, *words, EOS]) if order == 2 else zip(words, strict=True))
+        for words in sentences
     ]
     counts = _counts(model, list({bigram for each in bigrams for bigram in each}), order)
     return [
@@ -93,34 +105,31 @@ def unknown_bigrams(
     ]
 
 
-def _counts(model: StoredModel, ngrams: list[str], order: int) -> dict[str, float]:
-    wanted, words = pa.array(ngrams, pa.string()), ["w1", "w2"][:order]
+def _counts(model: ModelFiles, ngrams: list[Ngram], order: int) -> dict[Ngram, int]:
+    columns = ["w1", "w2"][:order]
+    numbers = {word: n for n, word in enumerate({word for ngram in ngrams for word in ngram})}
+    spellings = pa.array(numbers, pa.string())
+    wanted = NgramSet([np.array([numbers[each[i]] for each in ngrams], int) for i in range(order)])
 
-    def count(rows: pa.Table) -> NDArray[np.float64]:
-        keys = pc.binary_join_element_wise(*rows.select(words).columns, "\t")
-        found = pc.index_in(keys, value_set=wanted)
-        counts = rows["count"].filter(found.is_valid()).to_numpy()
-        return np.bincount(found.drop_null().to_numpy(), counts, len(wanted)).astype(np.float64)
+    def count(name: str) -> NDArray[np.int64]:
+        rows = model.read_file(name, [*columns, "count"], encoded=columns)
+        if not len(rows):
+            return np.zeros(len(ngrams), np.int64)
+        words = [map_words(rows[each], partial(places_in, spellings)) for each in columns]
+        *_, found = wanted.find(words)
+        counts = rows["count"].to_numpy()[found.rows]
+        return np.bincount(found.numbers, counts, len(ngrams)).astype(np.int64)
 
-    parts = _each_file(model, model.paths(COUNTS[order]), [*words, "count"], count)
-    return dict(zip(ngrams, sum(parts, np.zeros(len(wanted))).tolist(), strict=True))
-
-
-def _thinned(rows: pa.Table) -> list[tuple[str, bool, list[str]]]:
-    """By source and by `held_out`, evenly spaced sentences: no more than a sample can use."""
-    thinned = []
-    for group in rows.group_by(["source", "held_out"], use_threads=False).aggregate([]).to_pylist():
-        source, held_out = group["source"], group["held_out"]
-        mask = pc.and_(pc.equal(rows["source"], source), pc.equal(rows["held_out"], held_out))
-        places = np.flatnonzero(mask.to_numpy())
-        most = SAMPLE_SENTENCES if held_out else MIN_SENTENCES_PER_SOURCE
-        texts = rows["text"].take(places[:: -(-len(places) // most)]).to_pylist()
-        thinned.append((source, held_out, texts))
-    return thinned
+    totals = _add_up(count, model.table_files(COUNTS[order]))
+    return dict(zip(ngrams, totals[wanted.numbers[-1]].tolist(), strict=True))
 
 
-def _each_file[T](
-    model: StoredModel, paths: Sequence[str], columns: Sequence[str], work: Callable[[pa.Table], T]
-) -> Iterator[T]:
-    with ThreadPoolExecutor(_FILES_AT_ONCE) as threads:
-        yield from threads.map(lambda path: work(model.read(path, columns)), paths)
+def _evenly_spaced(model: ModelFiles, names: Sequence[str], most: int) -> list[str]:
+    """At most so many sentences of each file."""
+    columns = (model.read_file(name, ["text"])["text"] for name in names)
+    return [text for each in columns for text in each[:: math.ceil(len(each) / most)].to_pylist()]
+
+
+def _add_up(count: Callable[[str], NDArray[np.int64]], names: Sequence[str]) -> NDArray[np.int64]:
+    with ThreadPoolExecutor(THREADS) as threads:
+        return reduce(np.add, threads.map(count, names))

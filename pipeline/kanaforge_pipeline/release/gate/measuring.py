@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby, islice
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -12,20 +13,22 @@ import numpy as np
 from kanaforge import Converter, RerankingWeights
 from kanaforge.accuracy.cases import Case, parse_cases
 from kanaforge.accuracy.changes import Conversions, changed_conversions
-from kanaforge.accuracy.metrics import Score, score, summarize
+from kanaforge.accuracy.metrics import Score, comparable, score
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate import checks
 from kanaforge_pipeline.release.gate.checks import Finding, Verdict
 from kanaforge_pipeline.release.gate.common_text import (
     CommonText,
     draw_common_text,
+    split_words,
     times_counted,
     unknown_bigrams,
 )
-from kanaforge_pipeline.release.gate.models import DAMAGE, StoredModel
-from kanaforge_pipeline.release.publication import Publication, read_manifest
+from kanaforge_pipeline.release.gate.models import DAMAGE, THREADS, JudgedModel
+from kanaforge_pipeline.release.publication import Publication
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.storage.stored_model import StoredModel, read_manifest
 from kanaforge_pipeline.tokens.readings import as_case, read_aloud
 from kanaforge_schemas import layout
 from kanaforge_schemas.manifest import Manifest
@@ -49,10 +52,11 @@ def judge(
     converter.weights = RerankingWeights.from_dict(weights)
     if job.replaces is None:
         for path in job.settings.must:
-            _warn_of_wrong(path, _convert(converter, _cases(path)))
+            cases = _cases(path)
+            _warn_of_wrong(path, _scores(cases, _convert(converter, cases)))
         return Verdict()
     checksums = {file.path: file.checksum for file in written}
-    model = StoredModel(job.folder, job.settings.tokenizer, job.settings.order, checksums)
+    model = JudgedModel(job.folder, checksums, job.settings.tokenizer, job.settings.order)
     return _Comparer(job, model, converter).verdict(_sizes(accounting))
 
 
@@ -66,14 +70,15 @@ def judge_again(job: Job) -> Verdict:
 class _Comparer:
     """Runs every check that the state of the current model allows."""
 
-    def __init__(self, job: Job, new: StoredModel, converter: Converter) -> None:
+    def __init__(self, job: Job, new: JudgedModel, converter: Converter) -> None:
         self._job, self._settings, self._margins = job, job.settings, job.settings.gate
         self._new, self._new_converter = new, converter
         self._old_converter: Converter | None = None
         self._findings: list[Finding] = []
         self._damage: list[str] = []
-        self._old_scores: list[Score] = []
-        self._new_scores: list[Score] = []
+        self._converted: list[Case] = []
+        self._old_surfaces: list[str] = []
+        self._new_surfaces: list[str] = []
 
     def verdict(self, sizes: Mapping[str, int]) -> Verdict:
         current, manifest = self._open_current()
@@ -94,14 +99,14 @@ class _Comparer:
             self._damage,
         )
 
-    def _open_current(self) -> tuple[StoredModel, Manifest | None]:
+    def _open_current(self) -> tuple[JudgedModel, Manifest | None]:
         folder = files.join(self._settings.output, layout.VERSIONS, str(self._job.replaces))
         with self._noting_damage():
-            manifest = read_manifest(folder)
+            stored = StoredModel(folder)
             if publication := Publication.read(folder):
                 publication.check_manifest(folder)
-            checksums = {path: file.get("checksum") for path, file in manifest.files.items()}
-            current = StoredModel(folder, manifest.tokenizer, manifest.order, checksums)
+            manifest = stored.manifest
+            current = JudgedModel(folder, stored.checksums, manifest.tokenizer, manifest.order)
             with self._noting_damage():
                 self._old_converter = current.converter()
             return current, manifest
@@ -110,8 +115,8 @@ class _Comparer:
         return replace(self._new, folder=folder, checksums=present), None
 
     def _draw_text(
-        self, current: StoredModel, sources: Sequence[str]
-    ) -> tuple[StoredModel, CommonText | None]:
+        self, current: JudgedModel, sources: Sequence[str]
+    ) -> tuple[JudgedModel, CommonText | None]:
         with self._noting_damage():
             return current, draw_common_text(current, sources)
         with suppress(*DAMAGE):
@@ -120,11 +125,7 @@ class _Comparer:
         return current, None
 
     def _changed_conversions(self) -> Conversions:
-        conversions = changed_conversions(
-            [each.case for each in self._old_scores],
-            (each.surface for each in self._old_scores),
-            (each.surface for each in self._new_scores),
-        )
+        conversions = changed_conversions(self._converted, self._old_surfaces, self._new_surfaces)
         by_outcome = groupby(conversions.changes, lambda change: change.outcome)
         listed = [each for _, own in by_outcome for each in islice(own, LISTED_CHANGES)]
         return replace(conversions, changes=listed)
@@ -132,18 +133,19 @@ class _Comparer:
     def _check_test_sets(self, recorded: Mapping[str, Any]) -> None:
         """Both models convert today's files, so that an edited file is no change in score."""
         for path in self._settings.must:
-            before, after = self._convert_with_both(_cases(path))
-            _warn_of_wrong(path, after)
-            self._findings.append(checks.must_cases(path, before, after))
+            before, after = self._convert_with_both(cases := _cases(path))
+            _warn_of_wrong(path, scores := _scores(cases, after))
+            old_scores = _scores(cases, before) if before else None
+            self._findings.append(checks.must_cases(path, old_scores, scores))
         for path in self._settings.dev:
-            before, after = self._convert_with_both(_cases(path))
+            before, after = self._convert_with_both(cases := _cases(path))
             # A model that cannot convert has at least recorded its score when it was built.
             record = recorded.get(path) or recorded.get(path.rpartition("/")[2]) or {}
-            if (old := summarize(before).exact if before else record.get("exact")) is not None:
-                new = summarize(after).exact
+            if (old := _exact_match(cases, before) if before else record.get("exact")) is not None:
+                new = _exact_match(cases, after)
                 self._findings.append(checks.exact_match(path, old, new, self._margins))
 
-    def _check_text(self, current: StoredModel, text: CommonText) -> None:
+    def _check_text(self, current: JudgedModel, text: CommonText) -> None:
         old_times, new_times = (
             times_counted(each, text.sentences) for each in (current, self._new)
         )
@@ -156,10 +158,12 @@ class _Comparer:
             self._check_conversions(
                 [(text.sources[i], text.sentences[i]) for i in np.flatnonzero(chosen)]
             )
+        tokenizers = {current.tokenizer, self._new.tokenizer}
+        words = {tokenizer: split_words(text.sentences, tokenizer) for tokenizer in tokenizers}
         for order in range(min(2, current.order, self._new.order), 0, -1):
-            after = unknown_bigrams(self._new, text.sentences, new_times, order)
+            after = unknown_bigrams(self._new, words[self._new.tokenizer], new_times, order)
             with self._noting_damage():
-                before = unknown_bigrams(current, text.sentences, old_times, order)
+                before = unknown_bigrams(current, words[current.tokenizer], old_times, order)
                 self._findings += checks.unknown_bigrams(
                     text.sources, before, after, text.counted_sources, self._margins, order
                 )
@@ -170,13 +174,13 @@ class _Comparer:
         short = [text for text in source_of if len(text) <= MAX_CONVERTED_CHARACTERS]
         cases = [case for case in map(as_case, read_aloud(short)) if case.answers[0] in source_of]
         before, after = (
-            [(each.word_errors or 0, each.length) for each in scores or ()]
-            for scores in self._convert_with_both(cases)
+            [(each.word_errors or 0, each.length) for each in _scores(cases, surfaces or ())]
+            for surfaces in self._convert_with_both(cases)
         )
         sources = [source_of[case.answers[0]] for case in cases]
         self._findings += checks.word_errors(sources, before, after, self._margins)
 
-    def _allow_for_damage(self, current: StoredModel, text: CommonText | None) -> None:
+    def _allow_for_damage(self, current: JudgedModel, text: CommonText | None) -> None:
         publication = Publication.read(current.folder)
         is_too_small = text and len(text.sentences) < checks.MIN_SENTENCES
         if publication and publication.fingerprint == self._job.fingerprint:
@@ -186,13 +190,14 @@ class _Comparer:
             objection = f"it cannot be compared with the current model, as {self._damage[0]}"
             self._findings.append(Finding("comparison", None, None, objection, "damage"))
 
-    def _convert_with_both(self, cases: Sequence[Case]) -> tuple[list[Score] | None, list[Score]]:
+    def _convert_with_both(self, cases: Sequence[Case]) -> tuple[list[str] | None, list[str]]:
         after = _convert(self._new_converter, cases)
         if self._old_converter is None:
             return None, after
         before = _convert(self._old_converter, cases)
-        self._old_scores += before
-        self._new_scores += after
+        self._converted += cases
+        self._old_surfaces += before
+        self._new_surfaces += after
         return before, after
 
     @contextmanager
@@ -209,8 +214,23 @@ def _cases(path: str) -> list[Case]:
     return parse_cases(files.read_bytes(path), path)
 
 
-def _convert(converter: Converter, cases: Sequence[Case]) -> list[Score]:
-    return [score(case, [converter.convert(case.reading, context=case.context)]) for case in cases]
+def _convert(converter: Converter, cases: Sequence[Case]) -> list[str]:
+    alone = [case.reading for case in cases if not case.context]
+    surfaces = iter(converter.convert_many(alone, threads=THREADS))
+    return [
+        converter.convert(case.reading, context=case.context) if case.context else next(surfaces)
+        for case in cases
+    ]
+
+
+def _scores(cases: Sequence[Case], surfaces: Sequence[str]) -> list[Score]:
+    return [score(case, [surface]) for case, surface in zip(cases, surfaces, strict=True)]
+
+
+def _exact_match(cases: Sequence[Case], surfaces: Sequence[str]) -> float:
+    """Much quicker than `_scores`, which also counts word errors."""
+    pairs = zip(cases, surfaces, strict=True)
+    return fmean(comparable(surface) in map(comparable, case.answers) for case, surface in pairs)
 
 
 def _warn_of_wrong(path: str, scores: Sequence[Score]) -> None:

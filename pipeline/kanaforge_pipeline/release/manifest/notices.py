@@ -27,7 +27,7 @@ def licence_files(settings: BuildSettings) -> dict[str, bytes]:
     lines += [f"- {path.rpartition('/')[2]}: {_OWN_TERMS}" for path in settings.dictionaries]
     found = {}
     if settings.base:
-        notice = StoredModel(settings.base.folder).read_bytes(f"{layout.LICENSES}/NOTICE.txt")
+        notice = bytes(StoredModel(settings.base.folder).content(f"{layout.LICENSES}/NOTICE.txt"))
         credits = [line for line in notice.decode().splitlines()[2:] if line not in lines]
         lines += [line for line in credits if not line.startswith("- SudachiDict by")]
     if settings.tokenizer == "sudachi":

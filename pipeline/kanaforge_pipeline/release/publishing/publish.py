@@ -18,11 +18,12 @@ from functools import partial
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.gate.measuring import judge_again
-from kanaforge_pipeline.release.publication import PUBLICATION, Publication, checksum, read_manifest
+from kanaforge_pipeline.release.publication import PUBLICATION, Publication, checksum
 from kanaforge_pipeline.release.publishing import cache_use, workspace
 from kanaforge_pipeline.release.publishing.output import REJECTED, Output
 from kanaforge_pipeline.release.publishing.summary import Status, Summary, remove_old_summaries
 from kanaforge_pipeline.storage import files
+from kanaforge_pipeline.storage.stored_model import read_manifest
 from kanaforge_schemas import layout
 from kanaforge_schemas.errors import KanaforgeError, ModelError
 from kanaforge_schemas.layout import VERSIONS
