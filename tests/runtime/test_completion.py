@@ -91,3 +91,9 @@ def test_odd_input(converter):
     for arguments in (("あ", 0), ("あ", 101), ("あ" * 1001,)):
         with pytest.raises(InputError):
             converter.complete(*arguments)
+
+
+def test_a_user_verb_is_completed_in_its_dictionary_form(own_converter):
+    own_converter.add_word("ぐぐる", "ググる", "動詞ラ行五段")
+    offered = own_converter.complete("ぐぐ", k=20)
+    assert [each.surface for each in offered if each.kind == "user"] == ["ググる"]

@@ -203,3 +203,15 @@ def test_any_order_of_operations_leaves_a_sound_state(session):
         before = session.reading[: session.cursor - len(session.pending)]
         after = session.reading[session.cursor :]
         assert converted == before + "ん" * (session.pending == "n") + after
+
+
+@pytest.mark.parametrize("pasted", ["😀" * 1001, "「123」" * 2001, "あ\ud800"], ids=len)
+def test_a_text_that_cannot_be_learnt_is_committed_all_the_same(session, pasted):
+    session.type(pasted)
+    shown = session.surface
+    assert session.commit() == shown == session.undo()
+
+
+def test_the_most_completions_can_be_asked_for_with_a_key_pending(session):
+    session.type("ak")
+    assert 0 < len(session.completions(100)) <= 100

@@ -76,6 +76,15 @@ def as_decoded(reading: str, whole: str = "") -> str:
     return to_hiragana(composed) if is_typed_in_katakana(whole or reading) else composed
 
 
+def is_learnable(committed: Segments) -> bool:
+    """A pasted text may be beyond the limits of a commit."""
+    try:
+        _checked(committed)
+    except InputError:
+        return False
+    return True
+
+
 def _checked(committed: Iterable[tuple[str, str]]) -> Segments:
     segments = list(committed)
     for segment in segments:

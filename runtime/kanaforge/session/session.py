@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kanaforge.converter import Converter
+from kanaforge.conversion.commits import is_learnable
+from kanaforge.converter import MAX_COMPLETIONS, Converter
 from kanaforge.input.request import CONTEXT_CHARACTERS, Span
 from kanaforge.paths import Candidate, Segment
 from kanaforge.session.composition import Composition
 from kanaforge.session.romaji import ROMAJI, Romaji, Rule
+from kanaforge.user_words.learning.history import Receipt
 
 _COMPLETED_KANA = 10
 """Completion looks again at the last segments, up to so many kana. Earlier ones stay as shown."""
@@ -22,7 +24,7 @@ class _Commit(NamedTuple):
     text: str
     composition: Composition
     context: str
-    receipt: Any
+    receipt: Receipt | None
 
 
 class Session:
@@ -191,7 +193,8 @@ class Session:
         rest = typed.kana[start:]
         if len(rest) > _LONGEST_REST:
             return []
-        found = self._converter.complete(rest, 2 * k if typed.pending else k, self.context + head)
+        spare = _clamp(MAX_COMPLETIONS - k, 0, k) if typed.pending else 0  # some will not fit
+        found = self._converter.complete(rest, k + spare, self.context + head)
         if typed.pending:
             outcomes = self._romaji.outcomes(typed.pending)
             found = [each for each in found if each.reading.startswith(outcomes, len(rest))][:k]
@@ -207,7 +210,8 @@ class Session:
         pieces = self._pieces() if completion is None else self._split(completion)
         text = "".join(surface for _, surface in pieces)
         if text:
-            receipt = self._converter.learn(pieces, self.context) if self._learns else None
+            learns = self._learns and is_learnable(pieces)
+            receipt = self._converter.learn(pieces, self.context) if learns else None
             self._last_commit = _Commit(text, self._composition, self.context, receipt)
             self.context = (self.context + text)[-CONTEXT_CHARACTERS:]
             self._edit(Composition())
@@ -223,7 +227,7 @@ class Session:
             return ""
         if self.context != (last.context + last.text)[-CONTEXT_CHARACTERS:]:
             return ""
-        if self._learns:
+        if last.receipt:
             self._converter.unlearn(last.receipt)
         self.context, self._last_commit = last.context, None
         self._edit(last.composition)

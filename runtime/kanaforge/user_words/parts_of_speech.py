@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kanaforge.text.kana import to_katakana
+from kanaforge.text.kana import KANJI, to_katakana
 from kanaforge.text.normalize import normalize
 from kanaforge.text.word_classes import NOUN_POS, NUMERAL_POS
 from kanaforge.user_words.dictionaries import skk
@@ -43,15 +43,31 @@ _NEGATIVE, _CONDITIONAL, _IMPERATIVE, _VOLITIONAL = (
     "命令形",
     "意志推量形",
 )
-_UNINFLECTED = ("", _FINAL, _ATTRIBUTIVE)
 # A five-step verb's endings, and the one that it takes before て and た.
 _ROWS = {
     "カ": ("かきくけこ", "い"), "ガ": ("がぎぐげご", "い"), "サ": ("さしすせそ", ""),
     "タ": ("たちつてと", "っ"), "ナ": ("なにぬねの", "ん"), "バ": ("ばびぶべぼ", "ん"),
     "マ": ("まみむめも", "ん"), "ラ": ("らりるれろ", "っ"), "ワ": ("わいうえお", "っ"),
+    "ハ": ("はひふへほ", ""),
 }  # fmt: skip
-_EUPHONY = {"い": "連用形-イ音便", "っ": "連用形-促音便", "ん": "連用形-撥音便"}
-_FIVE_STEP = re.compile(f"([{''.join(_ROWS)}])行(?:五段|$|.*音便)")
+_EUPHONY = {
+    "い": "連用形-イ音便", "っ": "連用形-促音便", "ん": "連用形-撥音便", "う": "連用形-ウ音便",
+}  # fmt: skip
+_NAMED_EUPHONY = {"促音便": "っ", "う音便": "う", "ウ音便": "う"}
+"""Labels name it for the verbs that differ from their row: 行った, 問うた."""
+_FIVE_STEP = re.compile(f"([{''.join(_ROWS)}])行(?:[四五]段|$|(.*音便))")
+# The class in Sudachi's terms, and the arguments of `_verb_forms`.
+_IRREGULAR = {
+    "サ変": ("サ行変格", "する し し すれ しろ しよう"),
+    "ザ変": ("サ行変格", "ずる じ じ ずれ じろ じよう"),
+    "カ変": ("カ行変格", "くる こ き くれ こい こよう"),
+    "ラ変": ("文語ラ行変格", "り ら り れ れ ろう"),
+}
+_FURTHER_FORMS = {
+    "サ変": [("さ", "未然形-サ")],
+    "ラ変": [("る", _ATTRIBUTIVE), ("っ", _EUPHONY["っ"])],
+}
+_KANJI_AND_RU = re.compile(f"[{KANJI}]る$")
 
 Endings = list[tuple[str, str]]
 
@@ -76,13 +92,15 @@ def may_replace(pos: str, rival_pos: str, rival: str, is_after_te: bool) -> bool
         is_after_te or "サ行変格" in rival_pos or rival.startswith(("でき", "出来", "な"))
     ):
         return False
-    form, rival_form = inflected_form(pos), inflected_form(rival_pos)
-    if form in _UNINFLECTED:
-        return rival_form in _UNINFLECTED
-    return bool(rival_form)
+    return bool(_form(rival_pos)) if is_inflected(pos) else not is_inflected(rival_pos)
 
 
-def inflected_form(pos: str) -> str:
+def is_inflected(pos: str) -> bool:
+    """Whether it is a verb or adjective in another form than a dictionary lists."""
+    return _form(pos) not in ("", _FINAL, _ATTRIBUTIVE)
+
+
+def _form(pos: str) -> str:
     """Such as 連用形-一般. Empty for all but verbs and adjectives."""
     return pos.rpartition(",")[2] if pos.startswith(INFLECTING) else ""
 
@@ -93,10 +111,13 @@ def conjugate(entry: DictionaryEntry) -> list[DictionaryEntry]:
     if not endings:
         return [entry]
     reading, surface, final = entry.reading, entry.surface, endings[0][0]
+    in_kanji = 0  # the kana of each ending that the last kanji stands for: 来 is く, こ and き
     if reading.endswith(final) and surface.endswith(final) and final not in (reading, surface):
         reading, surface = reading.removesuffix(final), surface.removesuffix(final)
+    elif len(final) > 1 and reading.endswith(final) and _KANJI_AND_RU.search(surface):
+        reading, surface, in_kanji = reading.removesuffix(final), surface[:-1], 1
     return [
-        DictionaryEntry(reading + ending, surface + ending, pos, entry.role)
+        DictionaryEntry(reading + ending, surface + ending[in_kanji:], pos, entry.role)
         for ending, pos in endings
     ]
 
@@ -107,23 +128,17 @@ def endings_of(label: str) -> Endings:
     name = "" if "," in label else _normal(label)
     if row := _FIVE_STEP.search(name):
         steps, euphonic = _ROWS[row[1]]
+        euphonic = _NAMED_EUPHONY.get(row[2], euphonic)
         a, i, u, e, o = list(steps)
         kind = f"動詞,一般,五段-{row[1].replace('ワ', 'ワア')}行"
         forms = _verb_forms(u, a, i, e, e, o + "う")
         forms += [(euphonic, _EUPHONY[euphonic])] if euphonic else []
     elif "一段" in name:
         kind, forms = "動詞,一般,下一段-ラ行", _verb_forms("る", "", "", "れ", "ろ", "よう")
-    elif name in ("動詞サ変", "サ変動詞"):
-        kind, forms = (
-            "動詞,一般,サ行変格",
-            _verb_forms("する", "し", "し", "すれ", "しろ", "しよう"),
-        )
-        forms.append(("さ", "未然形-サ"))
-    elif name in ("動詞ザ変", "ザ変動詞"):
-        kind, forms = (
-            "動詞,一般,サ行変格",
-            _verb_forms("ずる", "じ", "じ", "ずれ", "じろ", "じよう"),
-        )
+    elif "動詞" in name and (verb := name.replace("動詞", "")) in _IRREGULAR:
+        conjugation, endings = _IRREGULAR[verb]
+        kind = f"動詞,一般,{conjugation}"
+        forms = _verb_forms(*endings.split()) + _FURTHER_FORMS.get(verb, [])
     elif name.startswith("形容詞"):
         kind = "形容詞,一般,形容詞"
         forms = [("い", _FINAL), ("い", _ATTRIBUTIVE), ("く", _CONTINUATIVE), ("", "語幹-一般")]

@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 from kanaforge.input.scanning import ReadingFinder
 from kanaforge.user_words.dictionaries.entry import DictionaryEntry, Role
 from kanaforge.user_words.locking import LOCK
-from kanaforge.user_words.parts_of_speech import conjugate, endings_of
+from kanaforge.user_words.parts_of_speech import conjugate, endings_of, is_inflected, sudachi_pos
 
 _SCANNED_READINGS = 64
 _DERIVED = ("_finder", "_readings")
@@ -109,7 +109,8 @@ class UserWords:
     def starting_with(self, prefix: str, limit: int) -> list[tuple[str, str]]:
         """Readings and surfaces to complete a prefix with, the user's own first."""
         entries = chain(self.personal.starting_with(prefix), self.general.starting_with(prefix))
-        return list(islice(self._allowed(entries), limit))
+        whole = (each for each in entries if not is_inflected(sudachi_pos(each.pos)))
+        return list(islice(self._allowed(whole), limit))
 
     def personal_words(self) -> list[tuple[str, str]]:
         """Each reading and surface, apart from shortcuts: those are not how a text is read."""
