@@ -25,6 +25,7 @@ from kanaforge_pipeline.transforms.ngrams import (
     ListWords,
     Shuffle,
     WeighSources,
+    WriteSentences,
 )
 from kanaforge_pipeline.transforms.release import (
     DraftManifest,
@@ -64,13 +65,13 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     batches = (tokens, selections) | FormBatches(job)
 
     words = batches | ListWords(job)
-    shuffled = (batches, words) | Shuffle(job)
-    counts = shuffled | CountOrders(job)
+    written = (batches, words) | WriteSentences(job)
+    counts = (batches, words) | Shuffle(job) | CountOrders(job)
     parameters = counts | WeighSources(job)
     lexicon = (dictionary, corpus, words, counts, parameters) | WriteLexicon(job)
     costs = (counts, parameters) | EstimateCosts(job)
 
-    sample = shuffled | SampleSentences(job)
+    sample = written | SampleSentences(job)
     if job.settings.kept_weights:
         vectors = pieces.pipeline | KeepVectors(job)
     else:
@@ -80,13 +81,13 @@ def build_from_pieces(pieces: PCollection[NumberedPiece], job: Job) -> PCollecti
     traits = (lexicon, parameters) | DescribeWords(job)
     reranking = (vectors, sequences, traits) | "reranking" >> Files()
 
-    tables = (words, shuffled, counts, costs, lexicon, reranking) | "tables" >> Files()
+    tables = (words, written, counts, costs, lexicon, reranking) | "tables" >> Files()
     index = (tables, costs | PackNgrams(job)) | WriteIndex(job)
-    weights = (shuffled, index) | FitWeights(job)
+    weights = (written, index) | FitWeights(job)
     model = (tables, index) | "model" >> Files()
 
     verdict = (model, weights, accounting) | Judge(job)
-    fallbacks = (shuffled, counts, parameters, index) | MeasureFallbacks(job)
+    fallbacks = (written, counts, parameters, index) | MeasureFallbacks(job)
     draft = (corpus, accounting, counts, parameters, weights) | DraftManifest(job)
     report = (draft, counts, weights, fallbacks, verdict) | WriteReport(job)
 

@@ -14,7 +14,7 @@ from kanaforge.cli.output import print_json, print_table, printable
 from kanaforge.cli.process import ArgumentParser, run_program
 from kanaforge_pipeline.configuring import flags, options
 from kanaforge_pipeline.corpus.download import command as download
-from kanaforge_pipeline.runners.machine import use_one_thread_per_library
+from kanaforge_pipeline.runners.machine import configure_libraries
 from kanaforge_pipeline.storage import outages
 from kanaforge_schemas.errors import InputError, KanaforgeError
 from kanaforge_schemas.layout import VERSIONS
@@ -47,7 +47,7 @@ def _run(argv: Sequence[str] | None) -> int | None:
     if missing := [name for name in _PIPELINE_EXTRA if find_spec(name) is None]:
         raise KanaforgeError(f"{missing[0]} is missing: pip install 'kanaforge[pipeline]'")
     arguments.beam_flags = others
-    use_one_thread_per_library()
+    configure_libraries()
     outages.set_patience(outages.ON_ONE_MACHINE)
     status: int | None = arguments.run(arguments)
     return status

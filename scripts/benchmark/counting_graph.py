@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from kanaforge_pipeline.runners.machine import use_one_thread_per_library
+from kanaforge_pipeline.runners.machine import configure_libraries
 
 
 def main(model: str, output: str, result: str) -> None:
-    use_one_thread_per_library()
+    configure_libraries()
     import apache_beam as beam
 
     from kanaforge.model.tables import ModelTables

@@ -20,12 +20,12 @@ from kanaforge.converter import Converter
 from kanaforge.decoder.features import FEATURE_NAMES
 from kanaforge.weights import RerankingWeights
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS
 from kanaforge_pipeline.release.corpus_cases import MAX_SENTENCE_CHARACTERS, cut_cases
 from kanaforge_pipeline.release.default_weights import DEFAULT_WEIGHTS, SELDOM_TESTED
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences
 from kanaforge_schemas import layout
 
 CORPUS_SENTENCES = 3000
@@ -70,19 +70,19 @@ class FittedWeights:
     """Of each cost part on the `--dev` readings; see `accuracy.tuning.scale`."""
 
 
-def list_cases(job: Job, shuffled: list[ShuffledBatch], _index: WrittenFile) -> list[CaseBatch]:
+def list_cases(job: Job, batches: list[WrittenSentences], _index: WrittenFile) -> list[CaseBatch]:
     settings = job.settings
     tunes_to_corpus = settings.tokenizer == "sudachi" and not settings.kept_weights
-    sentences = list(_held_out_sentences(job, shuffled)) if tunes_to_corpus else []
+    sentences = list(_held_out_sentences(job, batches)) if tunes_to_corpus else []
     cut = cut_cases(sentences) if len(sentences) >= MIN_CORPUS_SENTENCES else {}
     groups = [(length, True, cases) for length, cases in cut.items()]
     for path in dict.fromkeys([*settings.dev, *settings.must]):
         groups.append((path, False, parse_cases(files.read_bytes(path), path)))
-    batches: list[CaseBatch] = []
+    listed: list[CaseBatch] = []
     for name, is_from_corpus, cases in groups:
         for some in batched(cases, _TASK_CASES, strict=False):
-            batches.append(CaseBatch(len(batches), name, is_from_corpus, some))
-    return batches
+            listed.append(CaseBatch(len(listed), name, is_from_corpus, some))
+    return listed
 
 
 def decode_cases(job: Job, batch: CaseBatch) -> DecodedBatch:
@@ -115,10 +115,10 @@ def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -
     return FittedWeights(fit.weights.to_dict(), unseen.to_dict(), accuracy, scale)
 
 
-def _held_out_sentences(job: Job, shuffled: Sequence[ShuffledBatch]) -> Iterator[str]:
+def _held_out_sentences(job: Job, batches: Sequence[WrittenSentences]) -> Iterator[str]:
     """A share for each source by its kind, whatever its size, chosen by hash."""
     paths = defaultdict(list)
-    for batch in sorted(shuffled, key=lambda batch: batch.number):
+    for batch in sorted(batches, key=lambda batch: batch.number):
         if batch.held_out:
             paths[batch.source].append(files.join(job.folder, batch.held_out.path))
     shares = {name: KIND_WEIGHTS[job.settings.source_kinds[name]] for name in sorted(paths)}

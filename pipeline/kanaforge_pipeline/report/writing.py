@@ -15,7 +15,6 @@ from kanaforge.tables.ngram_set import NgramSet
 from kanaforge.tables.word_stream import Ids
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.ngrams.counting.orders import CountedNgrams
-from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.weights import FittedWeights
@@ -25,6 +24,7 @@ from kanaforge_pipeline.report.page import render_page
 from kanaforge_pipeline.report.sums import FallbackSums, sum_share
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.parquet import WrittenFile, read_table, write_file, write_table
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences
 from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary
 from kanaforge_schemas import layout
 from kanaforge_schemas.manifest import Manifest
@@ -65,7 +65,7 @@ class DrawnReport:
 
 def list_shares(
     job: Job,
-    batches: list[ShuffledBatch],
+    batches: list[WrittenSentences],
     counted: CountedNgrams,
     parameters: Parameters,
     _index: WrittenFile,

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import KIND_WEIGHTS, MAX_ANNOTATED_WEIGHT
 from kanaforge_pipeline.storage import files
 from kanaforge_pipeline.storage.arrays import read_row_group, write_row_groups
 from kanaforge_pipeline.storage.parquet import read_table
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences
 from kanaforge_pipeline.tokens.vocabulary.words import load_vocabulary, tokens_by_source
 
 MAX_TOKENS = 50_000_000
@@ -28,7 +28,7 @@ class SampledBatch:
     """A file of `word_ids`, and each sentence's `draw` from 0 to 1."""
 
 
-def sample_batch(job: Job, batch: ShuffledBatch) -> SampledBatch:
+def sample_batch(job: Job, batch: WrittenSentences) -> SampledBatch:
     """Takes none for the whitespace tokenizer, whose models do not convert."""
     sentences = pa.array([], pa.list_(pa.int32()))
     if job.settings.tokenizer == "sudachi":

@@ -19,7 +19,10 @@ def default_workers(limits: Path = CONTAINER_LIMITS) -> int:
     return max(1, min(allowed))
 
 
-def use_one_thread_per_library() -> None:
-    """The workers fill the cores already. Call this before numpy and pyarrow are imported."""
+def configure_libraries() -> None:
+    """Call this before numpy and pyarrow are imported."""
+    # Arrow's allocator would hand freed memory back at once, and a task would fault it in again.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "1000")
+    # The workers fill the cores already.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

@@ -18,6 +18,7 @@ from kanaforge_pipeline.ngrams.estimating import costs
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters, choose_parameters
 from kanaforge_pipeline.storage.parquet import WrittenFile
 from kanaforge_pipeline.tokens.batches import Batch
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences, await_words, write_sentences
 from kanaforge_pipeline.tokens.vocabulary import listing
 from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
 from kanaforge_pipeline.transforms.stage import COUNTERS, Stage
@@ -34,8 +35,19 @@ class ListWords(Stage):
         return (forms, groups) | self.join(listing.number_words) | beam.Map(_count_tokens)
 
 
+class WriteSentences(Stage):
+    """Writes `sentences`."""
+
+    name = "sentences"
+
+    def expand(
+        self, inputs: tuple[PCollection[Batch], PCollection[ListedWords]]
+    ) -> PCollection[WrittenSentences]:
+        return inputs | self.join(await_words) | self.each(write_sentences)
+
+
 class Shuffle(Stage):
-    """Writes `sentences`, and deals each batch's 4-grams out to the partitions."""
+    """Deals each batch's 4-grams out to the partitions."""
 
     name = "shuffle"
 

@@ -7,7 +7,6 @@ from apache_beam import PCollection
 
 from kanaforge_pipeline.corpus.selection.selection import Accounting
 from kanaforge_pipeline.job import Job
-from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.release import index, weights
 from kanaforge_pipeline.release.gate.checks import Verdict
 from kanaforge_pipeline.release.gate.measuring import judge
@@ -19,6 +18,7 @@ from kanaforge_pipeline.release.weights import FittedWeights
 from kanaforge_pipeline.report import writing as report
 from kanaforge_pipeline.report.writing import MeasuredShare
 from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences
 from kanaforge_pipeline.transforms.stage import Files, LoggedTaskRecords, Stage, TaskRecords
 from kanaforge_schemas.manifest import Manifest
 
@@ -53,7 +53,7 @@ class FitWeights(Stage):
     name = "tune"
 
     def expand(
-        self, inputs: tuple[PCollection[ShuffledBatch], PCollection[WrittenFile]]
+        self, inputs: tuple[PCollection[WrittenSentences], PCollection[WrittenFile]]
     ) -> PCollection[FittedWeights]:
         _, index_file = inputs
         decoded = inputs | self.join(weights.list_cases) | self.each(weights.decode_cases)

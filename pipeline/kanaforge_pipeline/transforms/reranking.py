@@ -4,7 +4,6 @@ import apache_beam as beam
 from apache_beam import PCollection
 
 from kanaforge_pipeline.lexicon.writing import WrittenLexicon
-from kanaforge_pipeline.ngrams.counting.shuffle import ShuffledBatch
 from kanaforge_pipeline.ngrams.estimating.parameters import Parameters
 from kanaforge_pipeline.reranking.collocations import write_collocations
 from kanaforge_pipeline.reranking.embeddings import (
@@ -17,6 +16,7 @@ from kanaforge_pipeline.reranking.sample import SampledBatch, sample_batch
 from kanaforge_pipeline.reranking.sequences import write_character_model, write_class_model
 from kanaforge_pipeline.reranking.traits import write_traits
 from kanaforge_pipeline.storage.parquet import WrittenFile
+from kanaforge_pipeline.tokens.sentence_table import WrittenSentences
 from kanaforge_pipeline.tokens.vocabulary.listing import ListedWords
 from kanaforge_pipeline.transforms.stage import Stage
 
@@ -26,7 +26,7 @@ class SampleSentences(Stage):
 
     name = "sample"
 
-    def expand(self, batches: PCollection[ShuffledBatch]) -> PCollection[SampledBatch]:
+    def expand(self, batches: PCollection[WrittenSentences]) -> PCollection[SampledBatch]:
         return batches | self.each(sample_batch)
 
 

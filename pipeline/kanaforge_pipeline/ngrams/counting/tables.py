@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from kanaforge_pipeline.job import Job
+from kanaforge_pipeline.ngrams.counting.columns import renumber, spread_counts
 from kanaforge_pipeline.ngrams.counting.levels import prune
 from kanaforge_pipeline.ngrams.counting.tally import Counts, Ids, Tally
 from kanaforge_pipeline.settings import BuildSettings
@@ -14,7 +16,6 @@ from kanaforge_pipeline.storage.parquet import (
     ROW_GROUP_ROWS,
     Columns,
     WrittenFile,
-    count_columns,
     write_batches,
 )
 from kanaforge_pipeline.tokens.vocabulary.words import Vocabulary, load_vocabulary
@@ -68,29 +69,24 @@ def _support(settings: BuildSettings, tally: Tally) -> Ids:
 
 
 def _count_batches(vocabulary: Vocabulary, sources: list[str], tally: Tally) -> Iterator[Columns]:
-    ngram = tally.ngram
+    names = [*(f"count_{source}" for source in sources), "count"]
+    all_bounds = np.append(tally.first_rows, len(tally.word))
+    numbers = np.zeros(len(vocabulary), np.int32)
     for start in range(0, len(tally.first_rows), ROW_GROUP_ROWS):
-        first_rows = tally.first_rows[start : start + ROW_GROUP_ROWS]
-        end = start + len(first_rows)
-        rows = slice(*np.searchsorted(ngram, [start, end]))
-        counts = np.zeros((len(sources), end - start), np.int64)
-        counts[tally.source[rows], ngram[rows] - start] = tally.count[rows]
-        columns = dict(count_columns(sources, counts))
+        bounds = all_bounds[start : start + ROW_GROUP_ROWS + 1]
+        counts = np.zeros((len(names), len(bounds) - 1), np.int64)
+        spread_counts(bounds, tally.source, tally.count, counts)
+        columns: dict[str, Any] = dict(zip(names, counts, strict=True))
         for place, column in enumerate([*reversed(tally.history), tally.word], 1):
-            words = column.take(first_rows)
-            columns[f"w{place}"] = _take_text(vocabulary.spellings, words)
-            columns[f"pos{place}"] = vocabulary.tags.take(words)
+            words = column.take(bounds[:-1])
+            columns[f"w{place}"] = _take_text(vocabulary.spellings, words, numbers)
+            columns[f"pos{place}"] = _take_text(vocabulary.tags, words, numbers)
         yield columns
 
 
-def _take_text(texts: pa.DictionaryArray, ids: Ids) -> pa.DictionaryArray:
+def _take_text(texts: pa.DictionaryArray, ids: Ids, numbers: Ids) -> pa.DictionaryArray:
     """With only the values in use: Parquet stores the whole dictionary in every row group."""
-    indices = np.asarray(texts.indices).take(ids)
-    is_used = np.zeros(len(texts.dictionary), np.bool_)
-    is_used[indices] = True
-    used = np.flatnonzero(is_used)
-    renumbered = np.empty(len(is_used), np.int32)
-    renumbered[used] = np.arange(len(used), dtype=np.int32)
-    return pa.DictionaryArray.from_arrays(
-        renumbered.take(indices), texts.dictionary.take(used), safe=False
-    )
+    renumbered, used = np.empty((2, len(ids)), np.int32)
+    distinct = renumber(np.asarray(texts.indices), ids, numbers, renumbered, used)
+    values = texts.dictionary.take(used[:distinct])
+    return pa.DictionaryArray.from_arrays(renumbered, values, safe=False)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kanaforge_pipeline.ngrams.counting.columns import add_to_keys
 from kanaforge_schemas.words import EOS_ID
 
 Ids = NDArray[np.int32]
@@ -121,16 +122,17 @@ def sort_order(columns: Sequence[Ids]) -> NDArray[np.int64]:
     if not rows:
         return np.zeros(0, np.int64)
     position_bits = rows.bit_length()
-    pending = [(column, int(column.min())) for column in columns]
+    pending = [(column, int(column.min()), int(column.max())) for column in columns]
     order = None
     while pending:
         key, bits = np.zeros(rows, np.int64), position_bits
         while pending:
-            column, lowest = pending[-1]
-            width = (int(column.max()) - lowest).bit_length()
+            column, lowest, highest = pending[-1]
+            width = (highest - lowest).bit_length()
             if bits + width > 63:
                 break
-            key |= np.left_shift(column - lowest, bits, dtype=np.int64)
+            if width:
+                add_to_keys(column, lowest, bits, key)
             bits += width
             pending.pop()
         if order is not None:

@@ -1,6 +1,7 @@
 """Levels to the `costs` tables, one family of partitions at a time."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def read_level(family: Family, parameters: Parameters, order: int, part: int) ->
 
 
 def estimate(
-    family: Family, parameters: Parameters, order: int, part: int, below: Estimate | None
+    family: Family, parameters: Parameters, order: int, part: int, below: Estimate
 ) -> Estimate:
     level = read_level(family, parameters, order, part)
     return interpolate(level, parameters.discounts[order], parameters.weights_at(order), below)
@@ -52,7 +53,16 @@ def estimate(
 
 def estimate_unigrams(family: Family, parameters: Parameters) -> Estimate:
     """The same for every family."""
-    return estimate(family, parameters, 1, 0, None)
+    discounts, weights = tuple(map(tuple, parameters.discounts[1])), tuple(parameters.weights_at(1))
+    return _unigrams(family.levels[1, 0], discounts, weights)
+
+
+@lru_cache(maxsize=1)
+def _unigrams(
+    path: str, discounts: tuple[tuple[float, ...], ...], weights: tuple[float, ...]
+) -> Estimate:
+    """Once in a process, since the vocabulary is larger than most families."""
+    return interpolate(Level.read(path), np.array(discounts), np.array(weights), None)
 
 
 def list_families(
