@@ -55,6 +55,16 @@ def test_a_short_choice_out_of_a_sentence_wins_alone_only_for_a_while(converter,
     assert own_converter.convert("おもいはあつい") == "思いは篤い"
 
 
+def test_an_old_answer_gives_way_to_what_the_user_writes_more_often(own_converter):
+    own_converter.learn([("あつい", "篤い")])
+    for _ in range(40):
+        own_converter.learn([("ほん", "本")])
+    assert own_converter.convert("あつい") == "篤い"
+    for _ in range(3):
+        own_converter.learn([("なつは", "夏は"), ("あつい", "暑い")])
+    assert own_converter.convert("あつい") != "篤い"
+
+
 def test_each_context_keeps_its_own_choice(own_converter):
     own_converter.learn([("はし", "端")], context="机の")
     own_converter.learn([("はし", "嘴")], context="鳥の")

@@ -3,7 +3,7 @@ from kanaforge.decoder.memory cimport Memory
 from kanaforge.decoder.records cimport LexiconEntry, LatticeSpan
 
 cdef int AS_TYPED, AS_KATAKANA, FIRST_OWN_TEXT, KANA_KEY, KANA_CODES, KATAKANA_SHIFT
-cdef int MAX_KATAKANA, KATAKANA_COST_STEP, NODE_BLOCK_BITS
+cdef int MAX_KATAKANA, KANA_COST, KATAKANA_SLACK, KATAKANA_COST_STEP, NODE_BLOCK_BITS
 
 @cython.final
 cdef class Lattice:

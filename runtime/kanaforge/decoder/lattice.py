@@ -21,6 +21,9 @@ KATAKANA_COST_STEP = format.ARC_COST_STEP
 KATAKANA_SHIFT = kana.KATAKANA_SHIFT
 NODE_BLOCK_BITS = format.NODE_BLOCK_BITS
 MAX_KATAKANA = 16
+# Kana that cost more than this to spell do not sound like a foreign word, however they go on.
+KANA_COST = 3 * format.UNITS_PER_NAT
+KATAKANA_SLACK = 8 * format.UNITS_PER_NAT
 
 
 class Lattice:
@@ -135,6 +138,8 @@ class Lattice:
                     break
                 cost += self._katakana_cost(before_last, last, code)
                 before_last, last = last, code
+                if cost - self.unknown_katakana.cost > KATAKANA_SLACK + KANA_COST * (end - start):
+                    break
                 if before_last:
                     entry = self.own_entries + self.own_count
                     entry[0] = self.unknown_katakana

@@ -11,6 +11,7 @@ _COMMON = [(character, normalize(character)) for character in "（）！？\u300
 _LONGEST_RUN = 40
 _RARE = "[^ぁ-ゖ一-\u9fff、-〕ァ-ヾ -~\n]"
 _UNUSUAL = re.compile(f"{_RARE}{_RARE}{{0,{_LONGEST_RUN - 1}}}")
+_SOME_LINES = re.compile(r"(?s:.{1,2000})[^\n]*")
 _SPACES = re.compile("   *")  # Quicker than ` {2,}`, as the regex engine looks for a literal start.
 
 
@@ -18,12 +19,12 @@ def normalize_document(text: str) -> str:
     """`normalize`, with line breaks as \\n, single spaces, and nothing invisible.
 
     NFKC is slow on text that it must change and quick on text that it need not. So the few
-    unusual characters are converted first, which cannot alter the result.
+    unusual characters are converted first, and the rest goes a few lines at a time.
     """
     for character, normal in _COMMON:
         text = text.replace(character, normal)
     text = _UNUSUAL.sub(lambda run: _normalize_run(run[0]), text)
-    return _SPACES.sub(" ", normalize(text))
+    return _SPACES.sub(" ", "".join(map(normalize, _SOME_LINES.findall(text))))
 
 
 @lru_cache(maxsize=1 << 14)

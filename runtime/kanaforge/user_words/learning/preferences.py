@@ -44,7 +44,8 @@ ALONE_GAIN = 7.0
 """For a whole phrase after other text than it was learnt after, which may still outweigh this."""
 REPEAT_GAIN = 40.0
 CHOICE_COMMITS = 30
-"""For so long, a short part of a sentence that was corrected also wins alone."""
+"""For so long, a short part of a sentence that was corrected also wins alone. After that, a whole
+answer gives way once its reading has been written another way more often."""
 
 DISTRUST = 0.25
 """What is left of a correction once it has led to a wrong conversion."""
@@ -126,7 +127,10 @@ class Preferences:
         since = max(self._history.now - CHOICE_COMMITS, 0)
 
         def answered(phrase: Phrase) -> int:
-            return max(phrase.alone, phrase.chosen if phrase.chosen > since else 0)
+            if (time := max(phrase.alone, phrase.chosen)) > since:
+                return time
+            later = (each for each in phrases if each.used > phrase.used)
+            return 0 if any(each.uses > phrase.uses for each in later) else phrase.alone
 
         latest = max(phrases, key=answered)
         if opens_clause(context):
