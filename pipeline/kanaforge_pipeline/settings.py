@@ -72,7 +72,7 @@ class BuildSettings:
     min_count: tuple[int, ...] | None = None
     """For orders 2, 3 and 4, the count below which an n-gram gets no cost of its own."""
     max_index_mb: int = 1000
-    """`min_count` is raised until the index's n-grams fit in this."""
+    """The whole index is pruned to fit in this."""
     gate: GateSettings = GateSettings()
     keep_versions: int = 3
     prune_cache: bool = False

@@ -73,7 +73,7 @@ class RerankingWeights:
         keys = (*MAIN_KEYS, CLIP_KEY, *FEATURE_KEYS)
         for key in values:
             if key not in keys:
-                raise InputError(f"unknown weight {key!r}: use {', '.join(keys)}")
+                raise InputError(f"unknown weight {key!r}: delete it, or use {', '.join(keys)}")
         return cls(
             **{key: values[key] for key in (*MAIN_KEYS, CLIP_KEY) if key in values},
             features={

@@ -19,6 +19,11 @@ FALLBACK_REPORT = "reports/fallback.json"
 REPORT_PAGE = "reports/index.html"
 
 
+def user_cache() -> Path:
+    """For what can be derived again, and is slow to derive."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "kanaforge")
+
+
 def parse_current(content: bytes, where: str) -> str:
     """The id of the version that a `current.json` names."""
     try:

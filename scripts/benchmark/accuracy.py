@@ -36,7 +36,6 @@ FEATURE_GROUPS = {
     "traits of use": ("narrowness", "few_sources", "literary", "short_few_sources"),
     "features of short input": ("short_", "lone_"),
     "features of the edges": ("opening", "closing"),
-    "features of a word's place": ("after_",),
     "counts of kinds of word": (
         "unseen_",
         "names",
@@ -46,7 +45,7 @@ FEATURE_GROUPS = {
         "digits",
     ),
     "counts of pairs": ("content_pairs", "adjective_pairs"),
-    "rules": ("mixed_numerals", "hiragana_run"),
+    "rules": ("mixed_numerals", "after_adverb"),
 }
 """By the beginnings of the features' names."""
 SEGMENTS = "segments"

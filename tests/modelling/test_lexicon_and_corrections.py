@@ -128,10 +128,21 @@ def test_a_model_carries_its_dictionary_s_notices(corrected):
     assert "words.skk" in (folder / "NOTICE.txt").read_text()
 
 
-def test_the_spelled_reading_is_likelier_than_the_phonetic_one():
-    heard = {"reading": "まじか", "surface": "間近", "pos": "形状詞,一般", "lemma": "間近"}
+@pytest.mark.parametrize(
+    ("surface", "sounds", "reported", "spelled", "is_standard"),
+    [
+        ("間近", ["ま", "ちか"], "まじか", "まぢか", True),
+        ("鼻血", ["はな", "ち"], "はなじ", "はなぢ", True),
+        ("存知", ["ぞん", "ち"], "ぞんじ", "ぞんぢ", False),
+        ("稲妻", ["いな", "つま"], "いなずま", "いなづま", False),
+    ],
+)
+def test_the_standard_spelling_of_a_voiced_reading_is_the_likelier(
+    surface, sounds, reported, spelled, is_standard
+):
+    heard = {"reading": reported, "surface": surface, "pos": "名詞", "lemma": surface}
     known = rows(pa.Table.from_pylist([heard]), Origin.CORPUS, heard=[10])
-    kanji = KanjiReadings(pa.table({"surface": ["間", "近"], "reading": ["ま", "ちか"]}))
-    (spelled,) = spelled_voicings(known, kanji).to_pylist()
-    assert spelled["reading"] == "まぢか"
-    assert spelled["heard"] >= 10 * 10
+    kanji = KanjiReadings(pa.table({"surface": list(surface), "reading": sounds}))
+    (added,) = spelled_voicings(known, kanji).to_pylist()
+    assert added["reading"] == spelled
+    assert added["heard"] > 100 if is_standard else added["heard"] < 1

@@ -147,12 +147,6 @@ def test_mixed_numerals(sample_model, reading, surface, changes):
     assert path.features["mixed_numerals"] == changes
 
 
-def test_a_run_of_unrelated_hiragana_words_is_counted(sample_model):
-    converter = Converter.load(sample_model)
-    assert converter.explain("ぬをねが", "ぬをねが").features["hiragana_run"] >= 2
-    assert converter.explain("なつはあつい", "夏は暑い").features["hiragana_run"] == 0
-
-
 @pytest.mark.parametrize(
     ("reading", "surface", "count"),
     [

@@ -126,3 +126,4 @@ def test_a_model_of_the_first_release_serves_as_a_base(format_1, tmp_path, only_
     assert model.read(EMBEDDINGS)["vector"] == base.read(EMBEDDINGS)["vector"]
     assert "かいふ" in model.read(LEXICON, ["reading"])["reading"].to_pylist()
     assert Converter.load(model.folder).convert("りんぎしょをかいふする") == "稟議書を回付する"
+    assert Converter.load(model.folder).weights == Converter.load(base.folder).weights

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kanaforge.index.migration import migrate_weights
 from kanaforge_pipeline.settings import Base, Source
 from kanaforge_pipeline.storage.stored_model import StoredModel, version_folder
 from kanaforge_schemas.errors import InputError, ModelError
@@ -26,7 +27,7 @@ def on_base(given: dict[str, Any]) -> dict[str, Any]:
                 Source(each["name"], each["kind"], each["path"], weight=each.get("weight"))
                 for each in sources
             ),
-            manifest.weights if manifest.rows.get(EMBEDDINGS.name) else None,
+            migrate_weights(manifest.weights) if manifest.rows.get(EMBEDDINGS.name) else None,
         )
         inherited = {
             "tokenizer": manifest.tokenizer,

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge_pipeline.lexicon.rows import Origin, joined, matches, numbered
+from kanaforge_pipeline.lexicon.sound_changes import are_slips
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats
 
 EVIDENCE_SHARE = 0.08
@@ -55,6 +56,7 @@ def _shares(
     reported = (heard + listed / np.maximum(by_word(listed), 1)) / (by_word(heard) + 1)
     # 少女 read おとめ is 乙女 in disguise, and what speaks for 乙女 says nothing of 少女.
     is_itself = listed & (standards == _of_commonest(standards, words, heard))
+    is_itself &= ~are_slips(entries, words)  # the evidence is in the dictionary's spelling too
     shares = reported.copy()
     for counts in evidence:
         votes = counts * is_itself

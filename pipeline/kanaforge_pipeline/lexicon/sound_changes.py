@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from kanaforge.text.counters import COUNTERS, NATIVE_COUNTS
 from kanaforge.text.numbers import in_kanji
@@ -33,11 +34,11 @@ _TYPED_INSTEAD = [
     ("^他$", "ほか", "た"),
 ]
 # These start with ち or つ, so they are voiced to ぢ and づ. The dictionary spells them じ and ず.
-_CHI_AND_TSU = "血近力知縮茶散付着突使遣作造詰積釣漬包続綴伝連鶴塚妻爪月強疲継摘"
+# For the first few that is a slip (はなじ). For the others it is the standard (ごぞんじ, いなずま).
+_ALWAYS_CHI = "血近力縮茶散"
+_CHI_AND_TSU = _ALWAYS_CHI + "知付着突使遣作造詰積釣漬包続綴伝連鶴塚妻爪月強疲継摘"
 _AS_SPELLED = str.maketrans("じず", "ぢづ")
-# People type はなぢ as it is spelled. はなじ is a slip, and must not beat another word (まじか).
-_SPELLED_ODDS = 20
-
+_ODDS_AGAINST_A_SLIP = 50
 _BEFORE_COUNTERS = {
     **{1: ["いっ"], 4: ["よ"], 6: ["ろっ"], 7: ["しち"], 8: ["はっ"], 9: ["く"]},
     **{10: ["じゅっ", "じっ"], 100: ["ひゃっ"]},
@@ -63,7 +64,17 @@ def spelled_voicings(known: pa.Table, kanji: KanjiReadings) -> pa.Table:
     pairs = zip(words["surface"].to_pylist(), words["reading"].to_pylist(), strict=True)
     respelled = read_as(words, [_respell(surface, reading, kanji) for surface, reading in pairs])
     respelled = respelled.filter(pc.not_equal(respelled["reading"], words["reading"]))
-    return rows(respelled, Origin.TYPED, heard=np.asarray(respelled["heard"]) * _SPELLED_ODDS)
+    is_standard = matches(respelled["surface"], f".[{_ALWAYS_CHI}]")
+    odds = np.where(is_standard, _ODDS_AGAINST_A_SLIP, 1 / _ODDS_AGAINST_A_SLIP)
+    return rows(respelled, Origin.TYPED, heard=np.asarray(respelled["heard"]) * odds)
+
+
+def are_slips(entries: pa.Table, words: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """The readings with じ of the words that are spelled with ぢ. `words` numbers the words."""
+    has_chi = matches(entries["reading"], "ぢ")
+    is_spelled = has_chi & matches(entries["surface"], f".[{_ALWAYS_CHI}]")
+    slips: NDArray[np.bool_] = ~has_chi & (np.bincount(words, is_spelled).take(words) > 0)
+    return slips & matches(entries["reading"], "じ")
 
 
 def _respell(surface: str, reading: str, kanji: KanjiReadings) -> str:

@@ -95,8 +95,10 @@ def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -
     corpus = _by_name([batch for batch in decoded if batch.is_from_corpus])
     by_path = _by_name([batch for batch in decoded if not batch.is_from_corpus])
     must = concatenate([by_path[path] for path in job.settings.must]) if job.settings.must else None
-    start = DEFAULT_WEIGHTS
-    unseen = RerankingWeights(features={name: start.features[name] for name in SELDOM_TESTED})
+    kept = job.settings.kept_weights
+    start = RerankingWeights.from_dict(kept) if kept else DEFAULT_WEIGHTS
+    seldom_tested = {name: start.features.get(name, 0) for name in SELDOM_TESTED}
+    unseen = RerankingWeights(features=seldom_tested)
     if corpus:
         start = move_weights(
             corpus, start, must, _CORPUS_STEP_PRICE, _ABOUT_OTHER_TEXT + SELDOM_TESTED

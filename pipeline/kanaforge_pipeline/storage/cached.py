@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kanaforge_pipeline.storage import files
+from kanaforge_schemas.layout import user_cache
 
 _KEPT_TABLES = 6
 
@@ -39,8 +39,7 @@ def is_whole(path: str) -> bool:
 
 def kept_on_this_machine(name: str, make: Callable[[], pa.Table]) -> pa.Table:
     """A table that depends on no corpus, from the user's cache folder if that can be used."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    path = Path(home, "kanaforge", name)
+    path = user_cache() / name
     with suppress(OSError, ValueError, pa.ArrowException):
         return pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
     table = make()

@@ -15,11 +15,9 @@ cdef struct FeatureValues:
     double characters  # the cost of the text under the character 4-grams
     double class_sequence  # what the class trigrams add to the classes' unigram costs
     double mixed_numerals  # changes between kanji and Arabic numerals
-    double hiragana_run  # hiragana words that follow another in an unknown bigram
     double opening  # the first word's bigram term: a fragment may start with anything
     double closing  # what the last words change in the cost of <eos>
     double after_adverb  # the bigram and n-gram terms of a predicate that follows an adverb
-    double after_particle  # those of a content word that follows a particle
     double unseen_costs  # the unigram costs of the words that the corpus does not have
     double short_few_sources  # this and the next two fade as the text grows: see SHORT_TEXT
     double short_unseen_words

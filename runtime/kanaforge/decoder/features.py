@@ -57,14 +57,11 @@ class Features:
             for trait in range(TRAITS if word.step.entry.word != NONE else 0):
                 stored = self.word_traits[word.step.entry.word * TRAITS + trait]
                 numbers[trait] += stored * TRAIT_UNIT
-            if is_hiragana and number and word.step.order == 1:
-                values.hiragana_run += _is_hiragana(path, word - 1)
             values.unseen_words += word.step.entry.word == NONE
             values.unseen_costs += word.step.unigram / UNIT if word.step.entry.word == NONE else 0
             if number:
                 before, gain = self._kind(word - 1), (word.step.bigram + word.step.ngram) / UNIT
                 values.after_adverb += gain * (before == ADVERB and kind in (VERB, ADJECTIVE))
-                values.after_particle += gain * (before == PARTICLE and kind < PARTICLE)
                 values.addressed_names += before == NAME and _is_title(path, word)
             values.names += kind == NAME
             values.particles += kind == PARTICLE

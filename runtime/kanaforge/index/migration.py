@@ -5,6 +5,7 @@ product. Today's form says the same with equal input and output vectors, zeros f
 speech and the adjacent slots, and 5 in the other slots, since each pair now counts both ways.
 """
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -50,6 +51,11 @@ def migrate_traits(traits: pa.Table) -> pa.Table:
     for name in TRAITS.keys() - traits.column_names:
         traits = traits.append_column(name, [np.zeros(len(traits), np.float32)])
     return traits
+
+
+def migrate_weights(weights: Mapping[str, float]) -> dict[str, float]:
+    """Format 1 weighed a feature that gained nothing."""
+    return {key: value for key, value in weights.items() if key != "hiragana_run_weight"}
 
 
 def _format_1_slots(dimensions: int) -> NDArray[np.int64]:

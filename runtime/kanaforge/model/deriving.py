@@ -27,7 +27,7 @@ _NOT_FOR_THE_INDEX = ("counts/", "reports/", SENTENCES.name)
 def derived_index(folder: Path, manifest: Manifest) -> Index:
     tables = ModelTables(folder, manifest)
     key = xxhash.xxh3_64_hexdigest(json.dumps([INDEX_VERSION, _check_tables(tables)]).encode())
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "kanaforge")
+    cache = layout.user_cache()
     # A kept file is named after what it was derived from, and after its own checksum.
     with suppress(OSError):
         for kept in cache.glob(f"{key}-*.bin"):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kanaforge.index.file import OtherIndexVersionError, open_index
 from kanaforge.index.format import Index
+from kanaforge.index.migration import migrate_weights
 from kanaforge.weights import RerankingWeights
 from kanaforge_schemas import layout
 from kanaforge_schemas.errors import InputError, ModelError
@@ -37,7 +38,7 @@ def reload_index(folder: Path, version: str) -> Index:
 
 def read_weights(folder: Path, manifest: Manifest) -> RerankingWeights:
     try:
-        return RerankingWeights.from_dict(manifest.weights)
+        return RerankingWeights.from_dict(migrate_weights(manifest.weights))
     except InputError as error:
         raise ModelError(f"{folder / layout.MANIFEST} is damaged: {error}") from error
 

@@ -38,7 +38,6 @@ _DEAREST_CHARACTER = 25 * UNITS_PER_NAT
 # A surface, a tab and a reading that the lexicon prices like the one that people expect.
 _UNEXPECTED = re.compile(
     "日本.*にっぽん|私.*わたくし|言う\t.*ゆう|十.*じっ|良い\t.*いい$|^明日\tあす"
-    "|.[血近力]\t.*じ(?:か|から)?$"
 )
 _SINO_JAPANESE = re.compile(".[ゃゅょ]?[んういきくちつっ]?")
 """The shape of every on reading, which a lone kanji tends to have beside another."""

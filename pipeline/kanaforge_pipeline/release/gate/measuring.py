@@ -14,6 +14,7 @@ from kanaforge import Converter, RerankingWeights
 from kanaforge.accuracy.cases import Case, parse_cases
 from kanaforge.accuracy.changes import Conversions, changed_conversions
 from kanaforge.accuracy.metrics import Score, comparable, score
+from kanaforge.index.migration import migrate_weights
 from kanaforge_pipeline.job import Job
 from kanaforge_pipeline.release.gate import checks
 from kanaforge_pipeline.release.gate.checks import Finding, Verdict
@@ -64,7 +65,7 @@ def judge_again(job: Job) -> Verdict:
     """Like `judge`, for a finished model."""
     manifest = read_manifest(job.folder)
     written = [WrittenFile(path, f["bytes"], f["checksum"]) for path, f in manifest.files.items()]
-    return judge(job, written, manifest.weights, manifest.accounting)
+    return judge(job, written, migrate_weights(manifest.weights), manifest.accounting)
 
 
 class _Comparer:

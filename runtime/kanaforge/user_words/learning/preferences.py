@@ -23,7 +23,7 @@ from kanaforge.user_words.model_words import MORA_GAIN, ModelWords, cost_by_leng
 from kanaforge_schemas.words import UNKNOWN_ID
 
 # Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
-FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 6.0
+FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 7.0
 FRESH_HALF_LIFE = 10
 """In commits."""
 WORD_GAIN = 0.05
