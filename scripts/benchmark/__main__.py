@@ -18,10 +18,11 @@ PARTS = {
     "personal": "user dictionaries, learning and candidate lists",
     "footprint": "a new process's time and memory, and the size on disk",
     "build": "a cold build and a rebuild, beside bare Sudachi and lmplz",
+    "domain": "adding a source to a model of the others, with --base",
     "formats": "reading and cleaning each format of text, beside bare Sudachi",
     "accuracy": "beside Mozc, with each part of the model switched off in turn",
     "wide": "every other command and call, on a tiny model and on the given one",
-    "scale": "builds of generated text, as large as the model's corpus and many times larger",
+    "scale": "a build of generated text, many times as large as the corpus",
 }
 DEFAULT_PARTS = ("conversion", "footprint", "build")
 SCRIPTS = Path(__file__).resolve().parents[1]

@@ -78,10 +78,10 @@ class Bench:
         usage = run(["bash", self.shared / "tools/reference_build.sh", self.work / name, *options])
         return Build(ModelTables.open(self.work / name), usage)
 
-    def build_sources(self, name: str, *options: str) -> Build:
+    def build_sources(self, name: str, *options: str, has_dev: bool = True) -> Build:
         say(f"building {name}")
-        output = self.work / name
-        usage = run(["kanaforge-pipeline", "build", "--output", output, *self.dev_flags, *options])
+        output, dev = self.work / name, self.dev_flags if has_dev else []
+        usage = run(["kanaforge-pipeline", "build", "--output", output, *dev, *options])
         return Build(ModelTables.open(output), usage)
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Builds of generated text: as much as the model's corpus, and many times that."""
+"""A build of generated text, many times as much as the cold build's corpus."""
 
 import shutil
 from collections.abc import Iterator
@@ -25,11 +25,9 @@ TIME_ALLOWANCE = 1.2
 def measure(bench: Bench) -> Iterator[Table]:
     say("generating text")
     folder, times = bench.work / "generated", bench.times
-    sources = _generate(bench.model, folder, times)
-    once, many = (
-        bench.build_sources(name, *(f"--text={each}={folder / each}/{files}" for each in sources))
-        for name, files in (("once", "0-*"), ("many", "*"))
-    )
+    sources = _generate(bench.cold_build.model, folder, times)
+    once = bench.cold_build
+    many = bench.build_sources("many", *(f"--text={each}={folder / each}" for each in sources))
     table, seconds = Table(f"{times} times the corpus"), Figure(many.usage.seconds, "s")
     table.compare("cold build", seconds, "1 ×", once.usage.seconds, TIME_ALLOWANCE * times)
     memory = Figure(many.usage.peak_mb, "MB")
@@ -44,13 +42,13 @@ def measure(bench: Bench) -> Iterator[Table]:
     yield table
     yield step_table(f"The steps at {times} times the corpus", many)
 
-    columns = [_sizes(model) for model in (bench.model, once.model, many.model)]
-    header = ("", "the model's own text", "generated, 1 ×", f"generated, {times} ×")
+    columns = [_sizes(build.model) for build in (once, many)]
+    header = ("", "the corpus", f"generated, {times} ×")
     table = Table("The models at scale", header)
     for label in columns[1]:
         table.rows.append((label, *(column.get(label) for column in columns)))
     yield table
-    for name in ("generated", "once", "many"):
+    for name in ("generated", "many"):
         shutil.rmtree(bench.work / name)
 
 

@@ -3,11 +3,14 @@
 import pickle
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import apache_beam as beam
 import numpy as np
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
 from benchmark.bench import Bench, say
 from benchmark.conversion import seconds_of
@@ -17,6 +20,7 @@ from benchmark.readings import held_out_sentences
 from benchmark.tables import Figure, Table
 from kanaforge import Converter, NgramCounts
 from kanaforge.text.kana import to_hiragana
+from kanaforge_pipeline import CountNgrams
 
 SAMPLE = Path(__file__).resolve().parents[2] / "sample"
 USER_WORDS = 500_000
@@ -52,10 +56,24 @@ def measure(bench: Bench) -> Iterator[Table]:
     yield table
 
     inputs, models = _write_inputs(bench), (tiny, bench.model.folder)
+    yield _foreign_pipeline(bench, inputs)
     say("timing the commands")
     yield _side_by_side("kanaforge", [_commands(bench, inputs, model, tiny) for model in models])
     say("timing the calls")
     yield _side_by_side("The Python API", [_calls(inputs, model) for model in models])
+
+
+def _foreign_pipeline(bench: Bench, inputs: Inputs) -> Table:
+    def count(lines: list[str]) -> None:
+        with beam.Pipeline(FnApiRunner()) as pipeline:
+            pipeline | beam.Create(lines) | CountNgrams(bench.work / "counts")
+
+    say("timing CountNgrams")
+    lines = inputs.text_file.read_text("utf-8").splitlines()
+    table = Table("`CountNgrams` on `FnApiRunner`", ("documents", "time"))
+    for some in (lines[:1], lines, lines * 10):
+        table.rows.append((f"{len(some):,}", Figure(seconds_of(partial(count, some)), "s")))
+    return table
 
 
 def _write_inputs(bench: Bench) -> Inputs:
@@ -108,6 +126,7 @@ def _commands(bench: Bench, inputs: Inputs, model: Path, other_model: Path) -> T
         "`diff` with itself": run(["kanaforge", "diff", model, model]).seconds,
         "`verify`": seconds("verify"),
         "`export`": seconds("export", "--output", "export"),
+        "`export --max-mb 30`": seconds("export", "--output", "small", "--max-mb", 30),
         "`arpa`": seconds("arpa", "--output", "model.arpa"),
         "`tune`, the sample's cases": seconds("tune", few_cases, "--output", "few.yml"),
         "`tune`, all test sets": seconds("tune", *bench.test_files, "--output", "all.yml"),
@@ -119,6 +138,8 @@ def _commands(bench: Bench, inputs: Inputs, model: Path, other_model: Path) -> T
 def _calls(inputs: Inputs, model: Path) -> Times:
     converter, counts = Converter.load(model), NgramCounts.load(model)
     longest, text = max(inputs.readings, key=len), "。".join(inputs.readings)[:100_000]
+    written = inputs.text_file.read_text("utf-8")[:100_000]
+    commit = [(each.reading, each[:2][-1]) for each in converter.segments(text[:10_000])]
     keystrokes = [longest[: end + 1] for end in range(len(longest))]
     repeatable: dict[str, Callable[[], object]] = {
         "`Converter.load`": lambda: Converter.load(model),
@@ -138,6 +159,10 @@ def _calls(inputs: Inputs, model: Path) -> Times:
             list(segment) for segment in converter.k_best(longest)[0].segments
         ],
         "`explain`": lambda: converter.explain(SENTENCE, "夏は厚い"),
+        "`complete`, one word": lambda: converter.complete("なつ"),
+        "`complete`, 1,000 characters": lambda: converter.complete(text[:1000]),
+        "`reading_of`, one word": lambda: converter.reading_of("夏"),
+        f"`reading_of`, {len(written):,} characters": lambda: converter.reading_of(written),
         "pickle and unpickle": lambda: pickle.loads(pickle.dumps(converter)),
     }
     # The first call reads what later ones reuse, so each of these is made once, in order.
@@ -147,6 +172,9 @@ def _calls(inputs: Inputs, model: Path) -> Times:
         "`probability`": lambda: counts.probability("の", ["こと"], alpha=1),
         "`followers`, of the commonest word": lambda: dict(counts.followers(["の"])),
         "`distribution`": lambda: counts.distribution(["は"], alpha=1),
+        "`learn`, one word": lambda: converter.learn([("なつ", "ナツ")]),
+        f"`learn`, {len(text[:10_000]):,} characters": lambda: converter.learn(commit),
+        "`forget`": converter.forget,
         "`add_word`": lambda: converter.add_word("あつい", "篤い"),
         f"`add_dictionary`, {inputs.user_words:,} words": lambda: converter.add_dictionary(
             inputs.dictionary

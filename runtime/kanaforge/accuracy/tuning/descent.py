@@ -95,13 +95,15 @@ def _fit(
         return value_and_gradient
 
     moves, optima = np.zeros_like(problem.steps), {}
+    # The clips' losses curve alike, so each search goes on with what the last has learnt of that.
+    inverse_hessian = _first_inverse_hessian(moves)
     for clip in problem.clips:
-        optima[clip] = moves = _minimize(loss(clip), moves)
+        optima[clip] = moves = _minimize(loss(clip), moves, inverse_hessian)
     best_clip = min(optima, key=lambda clip: loss(clip)(optima[clip])[0])
     for clip in dict.fromkeys([best_clip, problem.start.unknown_bigram_clip]):
         moves = optima[clip]
         for must_weight in _MUST_WEIGHTS:
-            moves = _minimize(loss(clip, must_weight), moves)
+            moves = _minimize(loss(clip, must_weight), moves, _first_inverse_hessian(moves))
             weights = problem.weights_at(moves, clip)
             if not problem.breaks_must(weights):
                 return weights
@@ -120,11 +122,14 @@ def _must_shortfall(problem: Problem, clip: float | None, moves: Floats) -> tupl
     return float((shortfalls**2).sum()), slope
 
 
-def _minimize(loss: Loss, point: Floats) -> Floats:
-    """BFGS with backtracking (Nocedal and Wright, algorithm 6.1). The runtime has no scipy."""
+def _first_inverse_hessian(point: Floats) -> Floats:
+    return np.eye(len(point)) / (2 * STEP_PRICE)
+
+
+def _minimize(loss: Loss, point: Floats, inverse_hessian: Floats) -> Floats:
+    """BFGS with backtracking (Nocedal and Wright, algorithm 6.1). It updates `inverse_hessian`."""
     value, gradient = loss(point)
     identity = np.eye(len(point))
-    inverse_hessian = identity / (2 * STEP_PRICE)
     for _ in range(_MAX_ITERATIONS):
         step = -inverse_hessian @ gradient
         if -gradient @ step < _TOLERANCE:
@@ -137,7 +142,7 @@ def _minimize(loss: Loss, point: Floats) -> Floats:
         change = trial[1] - gradient
         if (curvature := change @ step) > 0:
             projection = identity - np.outer(step, change) / curvature
-            inverse_hessian = projection @ inverse_hessian @ projection.T
+            inverse_hessian[:] = projection @ inverse_hessian @ projection.T
             inverse_hessian += np.outer(step, step) / curvature
         point, (value, gradient) = point + step, trial
     return point
