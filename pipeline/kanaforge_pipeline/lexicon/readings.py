@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kanaforge_pipeline.lexicon.rows import Origin, joined, matches, numbered
-from kanaforge_pipeline.lexicon.sound_changes import are_slips
+from kanaforge_pipeline.lexicon.sound_changes import ODDS_AGAINST_A_SLIP, are_slips
 from kanaforge_pipeline.ngrams.estimating.kneser_ney import Floats
 
 EVIDENCE_SHARE = 0.08
@@ -53,10 +53,12 @@ def _shares(
 
     origins, heard = np.asarray(entries["origin"]), np.asarray(entries["heard"])
     listed = origins <= Origin.ACRONYM
-    reported = (heard + listed / np.maximum(by_word(listed), 1)) / (by_word(heard) + 1)
+    is_slip = are_slips(entries, words)
+    prior = listed * np.where(is_slip, 1, ODDS_AGAINST_A_SLIP)
+    reported = (heard + prior / np.maximum(by_word(prior), 1)) / (by_word(heard) + 1)
     # 少女 read おとめ is 乙女 in disguise, and what speaks for 乙女 says nothing of 少女.
     is_itself = listed & (standards == _of_commonest(standards, words, heard))
-    is_itself &= ~are_slips(entries, words)  # the evidence is in the dictionary's spelling too
+    is_itself &= ~is_slip  # the evidence is in the dictionary's spelling too
     shares = reported.copy()
     for counts in evidence:
         votes = counts * is_itself

@@ -38,7 +38,7 @@ _TYPED_INSTEAD = [
 _ALWAYS_CHI = "血近力縮茶散"
 _CHI_AND_TSU = _ALWAYS_CHI + "知付着突使遣作造詰積釣漬包続綴伝連鶴塚妻爪月強疲継摘"
 _AS_SPELLED = str.maketrans("じず", "ぢづ")
-_ODDS_AGAINST_A_SLIP = 50
+ODDS_AGAINST_A_SLIP = 50
 _BEFORE_COUNTERS = {
     **{1: ["いっ"], 4: ["よ"], 6: ["ろっ"], 7: ["しち"], 8: ["はっ"], 9: ["く"]},
     **{10: ["じゅっ", "じっ"], 100: ["ひゃっ"]},
@@ -65,16 +65,18 @@ def spelled_voicings(known: pa.Table, kanji: KanjiReadings) -> pa.Table:
     respelled = read_as(words, [_respell(surface, reading, kanji) for surface, reading in pairs])
     respelled = respelled.filter(pc.not_equal(respelled["reading"], words["reading"]))
     is_standard = matches(respelled["surface"], f".[{_ALWAYS_CHI}]")
-    odds = np.where(is_standard, _ODDS_AGAINST_A_SLIP, 1 / _ODDS_AGAINST_A_SLIP)
+    odds = np.where(is_standard, ODDS_AGAINST_A_SLIP, 1 / ODDS_AGAINST_A_SLIP)
     return rows(respelled, Origin.TYPED, heard=np.asarray(respelled["heard"]) * odds)
 
 
 def are_slips(entries: pa.Table, words: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """The readings with じ of the words that are spelled with ぢ. `words` numbers the words."""
-    has_chi = matches(entries["reading"], "ぢ")
-    is_spelled = has_chi & matches(entries["surface"], f".[{_ALWAYS_CHI}]")
-    slips: NDArray[np.bool_] = ~has_chi & (np.bincount(words, is_spelled).take(words) > 0)
-    return slips & matches(entries["reading"], "じ")
+    """The readings against the standard, as はなじ and ごぞんぢ. `words` numbers the words."""
+    readings, surfaces = entries["reading"], entries["surface"]
+    is_spelled = matches(readings, "[ぢづ]") & matches(surfaces, f".[{_CHI_AND_TSU}]")
+    is_standard = is_spelled & matches(surfaces, f".[{_ALWAYS_CHI}]")
+    has_standard = np.bincount(words, is_standard).take(words) > 0
+    is_added = is_spelled & (np.asarray(entries["origin"]) == Origin.TYPED)
+    return np.where(has_standard, ~is_spelled & matches(readings, "じ"), is_added)
 
 
 def _respell(surface: str, reading: str, kanji: KanjiReadings) -> str:

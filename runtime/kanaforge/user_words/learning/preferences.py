@@ -33,7 +33,7 @@ NEIGHBOUR_GAIN = 0.5
 MAX_NEIGHBOURS = 4
 HABIT_CORRECTIONS, HABIT_GAIN = 5, 2.5
 """Past so many corrections, and such odds, it is a habit: each further one gains this much."""
-MAX_CORRECTIONS = 8
+MAX_CORRECTIONS = 10
 MAJORITY_GAIN, MAX_ODDS = 0.1, 20
 """For each nat of the odds that the user writes a reading this way."""
 MINORITY_POWER = 4
