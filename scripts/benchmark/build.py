@@ -31,7 +31,7 @@ def measure(bench: Bench) -> Iterator[Table]:
         lmplz, lmplz_mb = lmplz_usage(bench.lmplz, cold.model, bench.work)
         table.notes.append(
             f"`lmplz -o 4 --prune 0 0 1 2 -S 4G` wrote its ARPA file, and took {lmplz_mb:,.0f} MB. "
-            "We prune alike, and also write the full counts and the sentences."
+            "We prune alike, and also write the full counts."
         )
     else:
         table.notes.append(f"Skipped: there is no program {bench.lmplz}; give --lmplz.")

@@ -114,7 +114,20 @@ def test_a_copy_of_counted_text_is_not_held_out(tmp_path):
     counted, held_out = selected(state), selected(state, "held_out")
     assert set(counted) & set(held_out) <= {phrase}
     assert len(set(held_out) & set(texts[300:])) > 15
-    assert len(counted) + len(held_out) == 1000
+    accounts = state.manifest["accounting"].values()
+    copies = sum(each["sentences"]["dropped"].get("copy", 0) for each in accounts)
+    assert len(counted) + len(held_out) == 1000 - copies < 1000
+
+
+def test_what_a_source_counts_does_not_depend_on_the_others(tmp_path):
+    texts = made_up_sentences(400)
+    first = source(save(tmp_path / "a", json_lines(texts)))
+    alone = run_stages(tmp_path, first, holdout=0.3)
+    counted, copied = selected(alone), selected(alone, "held_out")
+    second = source(save(tmp_path / "b", "\n".join(copied)), name="b")
+    both = selected(run_stages(tmp_path, first, second, holdout=0.3))
+    assert [text for text in both if text not in copied] == counted
+    assert 0 < len(both) - len(counted) == len(set(both) & set(copied))
 
 
 def test_a_small_source_does_not_vanish_into_the_holdout(tmp_path):

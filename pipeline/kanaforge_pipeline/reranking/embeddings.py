@@ -96,14 +96,18 @@ def write_embeddings(
 def _as_text(
     job: Job, words: ListedWords, sentences: pa.ListArray, sources: Sequence[str]
 ) -> TrainingText:
-    """Each word has the reading that is commonest in these sources."""
+    """Each word has its commonest reading in these sources, and that reading's lemma."""
     vocabulary, forms = load_vocabulary(job.folder), pa.concat_tables(map(read_table, words.forms))
     numbers = pa.array([job.settings.source_names.index(name) for name in sources])
     forms = forms.filter(pc.is_in(forms["source"], numbers))
-    forms = forms.group_by(["word", "pos", "reading"]).aggregate([("count", "sum")])
+    forms = forms.group_by(["word", "pos", "reading"]).aggregate(
+        [("count", "sum"), ("lemma", "max")]
+    )
     forms = forms.sort_by([("count_sum", "descending"), ("reading", "ascending")])
     rows = pc.index_in(np.arange(len(vocabulary), dtype=np.int32), pa.array(vocabulary.ids(forms)))
-    return training_text(vocabulary.table, forms["reading"].take(rows).fill_null(""), sentences)
+    lemmas, readings = (forms[name].take(rows).fill_null("") for name in ("lemma_max", "reading"))
+    described = vocabulary.table.select(["word", "pos"]).append_column("lemma", lemmas)
+    return training_text(described, readings, sentences)
 
 
 def _cached_block(

@@ -34,8 +34,9 @@ from kanaforge_schemas.errors import InputError
 SECTION_CHARACTERS = 15_000_000
 GROUP_CHARACTERS = 50_000_000
 
-FATES = ("counted", "held_out", "boilerplate", "other_version")
-_COUNTED, _HELD_OUT, _BOILERPLATE, _OTHER_VERSION = range(len(FATES))
+_DROPS = ("boilerplate", "other_version", "copy")
+FATES = ("counted", "held_out", *_DROPS)
+_COUNTED, _HELD_OUT, _BOILERPLATE, _OTHER_VERSION, _COPY = range(len(FATES))
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,8 @@ def find_repeats(job: Job, group: SentenceGroup) -> Repeats:
     shares = np.array([each.holdout for each in group.sections])
     held_out = is_held_out(table["document"].to_numpy(), shares[section])
     changed = is_boilerplate | repeats.find_copies(table, kept & held_out, kept & ~held_out)
-    fates = np.where(is_boilerplate[changed], _BOILERPLATE, _COUNTED)
+    # Counting a copy would let one source change another's counts, and spoil the cached training.
+    fates = np.where(is_boilerplate[changed], _BOILERPLATE, _COPY)
     rows = pa.table({"row": table["row"].to_numpy()[changed], "fate": fates})
     path = job.scratch_file(f"repeats/{group.number}.arrow")
     write_row_groups(path, split_rows(rows, section[changed], len(parts)))
@@ -234,7 +236,7 @@ def account(job: Job, corpus: Corpus, selections: list[Selection]) -> Accounting
         by_source[name] = corpus.accounting[name] | {"holdout": own[0].holdout if own else holdout}
         for unit in ("documents", "sentences"):
             fates: Counter[str] = sum((getattr(each, unit) for each in own), Counter())
-            dropped = {reason: fates[reason] for reason in ("boilerplate", "other_version")}
+            dropped = {reason: fates[reason] for reason in _DROPS}
             kept = with_dropped(by_source[name][unit], dropped)
             by_source[name][unit] = kept | {"held_out": kept.get("held_out", 0) + fates["held_out"]}
     return Accounting(by_source)
