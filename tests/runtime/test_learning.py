@@ -65,6 +65,13 @@ def test_an_old_answer_gives_way_to_what_the_user_writes_more_often(own_converte
     assert own_converter.convert("あつい") != "篤い"
 
 
+def test_a_common_short_word_that_was_corrected_breaks_up_no_other(converter, own_converter):
+    sentence = "ほんをよんでいました"
+    own_converter.learn([("いま", "今"), ("す", "酢")])
+    assert own_converter.convert("います") == "今酢"
+    assert own_converter.convert(sentence) == converter.convert(sentence)
+
+
 def test_each_context_keeps_its_own_choice(own_converter):
     own_converter.learn([("はし", "端")], context="机の")
     own_converter.learn([("はし", "嘴")], context="鳥の")

@@ -36,6 +36,10 @@ class ModelWords:
         self.spellings = lru_cache(_CACHED_READINGS)(self._spellings)
         self._class_of = lru_cache(256)(self._find_class)
 
+    def is_usual(self, reading: str, surface: str) -> bool:
+        """Whether no other word of this reading is commoner."""
+        return any(word.surface == surface for word in self.homophones(reading)[:1])
+
     def new_word(
         self, reading: str, surface: str, pos: str = NOUN_POS, cost: float = UNLIKELY_COST
     ) -> OwnWord:

@@ -23,12 +23,16 @@ from kanaforge.user_words.model_words import MORA_GAIN, ModelWords, cost_by_leng
 from kanaforge_schemas.words import UNKNOWN_ID
 
 # Gains and costs are in nats. Larger lasting gains spoil other kinds of text: see the benchmark.
-FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 7.0
+FRESH_GAIN, FRESH_SPELLING_GAIN = 2.5, 6.5
 FRESH_HALF_LIFE = 10
 """In commits."""
+TELLING_READING = 3
+"""In kana. A shorter reading often occurs by chance, inside other words, so it gains less."""
+USUAL_SHARE = 0.2
+"""Of the gain, for a reading's commonest word: its correction was about the boundaries."""
 WORD_GAIN = 0.05
 """For each correction."""
-NEIGHBOUR_GAIN = 0.5
+NEIGHBOUR_GAIN = 0.9
 """For each correction, and each kana around the corrected words that is the same again."""
 MAX_NEIGHBOURS = 4
 HABIT_CORRECTIONS, HABIT_GAIN = 5, 2.5
@@ -217,7 +221,11 @@ class Preferences:
             + MAJORITY_GAIN * math.log(min(max(odds, 1), MAX_ODDS)) * fading
         )
         for word in corrected:
-            yield from self._cheaper(*word, gain / len(corrected), freshness, min(count, 1))
+            share = 1 / len(corrected)
+            if not neighbours and not is_respelt:
+                share *= min(len(phrase.reading) / TELLING_READING, 1)
+                share *= USUAL_SHARE if self._model_words.is_usual(*word[1:]) else 1
+            yield from self._cheaper(*word, gain * share, freshness, min(count, 1))
 
     def _repeat(self, phrase: Phrase, gain: float) -> Repeat:
         committed, fading = phrase.split(), self._history.fading(phrase.used)
