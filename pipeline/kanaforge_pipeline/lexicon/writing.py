@@ -88,12 +88,18 @@ def write_lexicon(
 
 def _heard(words: ListedWords, parameters: Parameters) -> pa.Table:
     """How often each word had each reading, with the sources weighted."""
-    forms = pa.concat_tables(map(read_table, words.forms)).rename_columns({"word": "surface"})
-    counts = np.asarray(forms["count"])
-    weights = parameters.weights.take(np.asarray(forms["source"]))
+    weights, parts = parameters.weights, []
+    presence = np.zeros(len(weights))
+    for forms in map(read_table, words.forms):
+        counts, sources = np.asarray(forms["count"]), np.asarray(forms["source"])
+        presence += np.bincount(sources, np.minimum(counts, 10), len(weights))
+        forms = forms.append_column("weighted", [counts * weights.take(sources)])
+        by_form = forms.group_by(["word", "pos", "reading", "lemma"], use_threads=False)
+        parts.append(by_form.aggregate([("weighted", "sum")]))
+    heard = pa.concat_tables(parts).rename_columns({"word": "surface"})
     # The usual token weighs 1, so that the counts keep their scale.
-    weighted = counts * weights / np.median(np.repeat(weights, np.minimum(counts, 10)))
-    return forms.drop_columns("count").append_column("count", [weighted])
+    usual = np.quantile(weights, 0.5, weights=presence, method="inverted_cdf")
+    return heard.append_column("count", [np.asarray(heard["weighted_sum"]) / usual])
 
 
 def _read_glosses(paths: Sequence[str]) -> pa.Table:

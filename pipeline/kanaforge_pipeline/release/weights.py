@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from itertools import batched
 from typing import Any
 
@@ -86,9 +87,13 @@ def list_cases(job: Job, batches: list[WrittenSentences], _index: WrittenFile) -
 
 
 def decode_cases(job: Job, batch: CaseBatch) -> DecodedBatch:
-    converter = Converter.from_index(files.kept_copy(files.join(job.folder, layout.INDEX)))
-    lists = decode_lists(converter, batch.cases)
+    lists = decode_lists(_converter(job.folder), batch.cases)
     return DecodedBatch(batch.number, batch.name, batch.is_from_corpus, lists)
+
+
+@lru_cache(maxsize=1)
+def _converter(model_folder: str) -> Converter:
+    return Converter.from_index(files.kept_copy(files.join(model_folder, layout.INDEX)))
 
 
 def choose_weights(job: Job, _index: WrittenFile, decoded: list[DecodedBatch]) -> FittedWeights:

@@ -97,11 +97,13 @@ def _as_text(
     job: Job, words: ListedWords, sentences: pa.ListArray, sources: Sequence[str]
 ) -> TrainingText:
     """Each word has its commonest reading in these sources, and that reading's lemma."""
-    vocabulary, forms = load_vocabulary(job.folder), pa.concat_tables(map(read_table, words.forms))
-    numbers = pa.array([job.settings.source_names.index(name) for name in sources])
-    forms = forms.filter(pc.is_in(forms["source"], numbers))
-    forms = forms.group_by(["word", "pos", "reading"]).aggregate(
-        [("count", "sum"), ("lemma", "max")]
+    vocabulary = load_vocabulary(job.folder)
+    is_wanted = pc.field("source").isin([job.settings.source_names.index(name) for name in sources])
+    forms = pa.concat_tables(
+        part.filter(is_wanted)
+        .group_by(["word", "pos", "reading"])
+        .aggregate([("count", "sum"), ("lemma", "max")])
+        for part in map(read_table, words.forms)
     )
     forms = forms.sort_by([("count_sum", "descending"), ("reading", "ascending")])
     rows = pc.index_in(np.arange(len(vocabulary), dtype=np.int32), pa.array(vocabulary.ids(forms)))

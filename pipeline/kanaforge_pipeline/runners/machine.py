@@ -7,7 +7,7 @@ from pathlib import Path
 from kanaforge.conversion.batches import CONTAINER_LIMITS, usable_cores
 
 WORKER_BYTES = 3 << 30
-"""The largest tasks of the reference model need 2.3 GB, and grow with the vocabulary."""
+"""The reference model's largest tasks need 2.3 GB. A few grow with the vocabulary."""
 
 
 def default_workers(limits: Path = CONTAINER_LIMITS) -> int:

@@ -62,7 +62,7 @@ class ListedWords:
 
     files: tuple[WrittenFile, ...]
     forms: tuple[str, ...]
-    """Parquet files of how often each word had each reading, by source."""
+    """Parquet files of how often each word had each reading, by source. No word is in two."""
     tokens: int
     """How many were counted, without `<eos>`."""
 
