@@ -5,6 +5,7 @@ import gc
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import tempfile
@@ -88,13 +89,14 @@ class _Worker:
 
     async def ask(self, request: object) -> Any:
         loop, answered = asyncio.get_running_loop(), asyncio.Event()
-        self._pipe.send(request)
+        # `send` and `recv` use a shared buffer, which prints an error if Ctrl-C catches it in use.
+        self._pipe.send_bytes(pickle.dumps(request))
         loop.add_reader(self._pipe, answered.set)
         try:
             await answered.wait()
         finally:
             loop.remove_reader(self._pipe)
-        return self._pipe.recv()
+        return pickle.loads(self._pipe.recv_bytes())
 
     def stop(self) -> None:
         self._process.kill()
